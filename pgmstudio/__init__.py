@@ -24,11 +24,11 @@ if TYPE_CHECKING:
     from pgmstudio.inference import compile as compile
     from pgmstudio.inference import query as query
     from pgmstudio.learning import fit as fit
-    from pgmstudio.learning.prediction import predict as predict
     from pgmstudio.learning.sampling import sample as sample
     from pgmstudio.learning.structure.learning import learn as learn
     from pgmstudio.learning.structure.review import review as review
-    from pgmstudio.learning.validation import validate as validate
+    from pgmstudio.learning.validation.prediction import predict as predict
+    from pgmstudio.learning.validation.validating import validate as validate
     from pgmstudio.model import Case as Case
     from pgmstudio.model import Do as Do
     from pgmstudio.model import Network as Network

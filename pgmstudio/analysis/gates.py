@@ -11,7 +11,7 @@ import numpy as np
 
 from pgmstudio.analysis.roles import likely_faults
 from pgmstudio.errors import ModelError
-from pgmstudio.learning.gate import fit_gate
+from pgmstudio.learning.kinds.gate import fit_gate
 from pgmstudio.model import Distribution, Floats, Indexes, Mark, Network, Node, entry
 from pgmstudio.model.arrays import SUM_TOLERANCE
 from pgmstudio.model.kinds.gate import NOISE, Gate

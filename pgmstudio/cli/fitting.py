@@ -15,11 +15,11 @@ from pgmstudio.cli.progress import progress_bar
 from pgmstudio.cli.text import printable
 from pgmstudio.errors import FileError
 from pgmstudio.formats import load, losses, save
-from pgmstudio.learning.priors import DEFAULT_PRIOR
+from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR
 from pgmstudio.notation import counted
 
 if TYPE_CHECKING:
-    from pgmstudio.learning.continuous_results import Estimate
+    from pgmstudio.learning.continuous.results import Estimate
 
 _CHANGES_SHOWN = 5
 
@@ -68,7 +68,7 @@ def fit(
         )
     save(result.network, out)
     from pgmstudio.data import data_notes
-    from pgmstudio.learning.continuous_results import ContinuousFit
+    from pgmstudio.learning.continuous.results import ContinuousFit
 
     told = [] if net.temporal else data_notes(net, dataset)
     for note in result.notes:

@@ -18,15 +18,15 @@ from pgmstudio.cli.progress import progress_bar
 from pgmstudio.cli.text import printable
 from pgmstudio.errors import StudioError
 from pgmstudio.formats import load
-from pgmstudio.learning import verdict
-from pgmstudio.learning.metrics import Rates, Scores, check_threshold
-from pgmstudio.learning.priors import DEFAULT_PRIOR
+from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR
 from pgmstudio.learning.structure.methods import DEFAULT_METHOD
-from pgmstudio.learning.targets import normal_among_grades, usual_positive
+from pgmstudio.learning.validation import verdict
+from pgmstudio.learning.validation.metrics import Rates, Scores, check_threshold
+from pgmstudio.learning.validation.targets import normal_among_grades, usual_positive
 from pgmstudio.notation import counted, percent
 
 if TYPE_CHECKING:
-    from pgmstudio.learning.validation import Validation
+    from pgmstudio.learning.validation.validating import Validation
 
 
 @data_options.reads_cases
@@ -42,7 +42,7 @@ def predict(
 ) -> None:
     """Save the cases with each target's probabilities beside them."""
     from pgmstudio.data import check_export, write_table
-    from pgmstudio.learning import prediction
+    from pgmstudio.learning.validation import prediction
 
     net = load(model)
     check_export(out)
@@ -89,7 +89,7 @@ def validate(
     as_json: options.AsJson = False,
 ) -> None:
     """Test how well the model predicts a node, on cases that were not used to fit it."""
-    from pgmstudio.learning import validation
+    from pgmstudio.learning.validation import validating
 
     net = load(model)
     if state is not None and any_but is not None:
@@ -97,9 +97,9 @@ def validate(
     net[target].index(state or any_but or net[target].states[0])
     check_threshold(threshold)
     cases = data_options.load_dataset(net, data)
-    learner = validation.refitting(prior, seed, prior_from.value)
+    learner = validating.refitting(prior, seed, prior_from.value)
     with progress_bar("Testing") as progress:
-        result = validation.validate(
+        result = validating.validate(
             net, cases, target, folds=folds, hold_out=hold_out, as_is=as_is, seed=seed, learner=learner,
             relearn=method or (DEFAULT_METHOD if relearn else None), progress=progress,
         )  # fmt: skip

@@ -4,31 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pgmstudio.learning.curve import LearningCurve as LearningCurve
-    from pgmstudio.learning.curve import learning_curve as learning_curve
-    from pgmstudio.learning.fitting import fit as fit
-    from pgmstudio.learning.intervals import BeliefIntervals as BeliefIntervals
-    from pgmstudio.learning.intervals import belief_intervals as belief_intervals
-    from pgmstudio.learning.intervals import table_intervals as table_intervals
-    from pgmstudio.learning.priors import DEFAULT_PRIOR as DEFAULT_PRIOR
-    from pgmstudio.learning.priors import PriorFrom as PriorFrom
-    from pgmstudio.learning.priors import is_locked as is_locked
-    from pgmstudio.learning.results import Fit as Fit
-    from pgmstudio.learning.results import NodeFit as NodeFit
+    from pgmstudio.learning.parameters.curve import LearningCurve as LearningCurve
+    from pgmstudio.learning.parameters.curve import learning_curve as learning_curve
+    from pgmstudio.learning.parameters.fitting import fit as fit
+    from pgmstudio.learning.parameters.intervals import BeliefIntervals as BeliefIntervals
+    from pgmstudio.learning.parameters.intervals import belief_intervals as belief_intervals
+    from pgmstudio.learning.parameters.intervals import table_intervals as table_intervals
+    from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR as DEFAULT_PRIOR
+    from pgmstudio.learning.parameters.priors import PriorFrom as PriorFrom
+    from pgmstudio.learning.parameters.priors import is_locked as is_locked
+    from pgmstudio.learning.parameters.results import Fit as Fit
+    from pgmstudio.learning.parameters.results import NodeFit as NodeFit
 
 # Imported on first use, so that the window does not wait for numba.
 _HOMES = {
-    "LearningCurve": "curve",
-    "learning_curve": "curve",
-    "fit": "fitting",
-    "BeliefIntervals": "intervals",
-    "belief_intervals": "intervals",
-    "table_intervals": "intervals",
-    "DEFAULT_PRIOR": "priors",
-    "PriorFrom": "priors",
-    "is_locked": "priors",
-    "Fit": "results",
-    "NodeFit": "results",
+    "LearningCurve": "parameters.curve",
+    "learning_curve": "parameters.curve",
+    "fit": "parameters.fitting",
+    "BeliefIntervals": "parameters.intervals",
+    "belief_intervals": "parameters.intervals",
+    "table_intervals": "parameters.intervals",
+    "DEFAULT_PRIOR": "parameters.priors",
+    "PriorFrom": "parameters.priors",
+    "is_locked": "parameters.priors",
+    "Fit": "parameters.results",
+    "NodeFit": "parameters.results",
 }
 __all__ = list(_HOMES)
 

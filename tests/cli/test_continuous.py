@@ -12,8 +12,8 @@ from pgmstudio.analysis.influence import influence
 from pgmstudio.analysis.zeros import zero_cells
 from pgmstudio.cli import main
 from pgmstudio.cli.app import COMMANDS
-from pgmstudio.learning.curve import learning_curve
-from pgmstudio.learning.intervals import belief_intervals
+from pgmstudio.learning.parameters.curve import learning_curve
+from pgmstudio.learning.parameters.intervals import belief_intervals
 from pgmstudio.model import Check, Expect, Role, edits
 from pgmstudio.model.fields import to_factor_graph
 from tests.continuous import clinic

@@ -10,7 +10,7 @@ from scipy import stats
 
 import pgmstudio as pgm
 from pgmstudio.errors import StudioError, TooLarge
-from pgmstudio.learning.regression import Moments, regress
+from pgmstudio.learning.continuous.regression import Moments, regress
 from pgmstudio.model import Mark, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.threshold import SoftThreshold, Threshold

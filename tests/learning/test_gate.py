@@ -5,7 +5,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose
 
 import pgmstudio as pgm
-from pgmstudio.learning.gate import climb, fit_gate
+from pgmstudio.learning.kinds.gate import climb, fit_gate
 from pgmstudio.model import Mark
 from pgmstudio.model.kinds.gate import Gate
 from tests.gates import fever, random_gate, random_gates

@@ -8,7 +8,7 @@ import pytest
 import pgmstudio as pgm
 from pgmstudio.inference import draw
 from pgmstudio.learning import fit
-from pgmstudio.learning.validation import refitting, validate
+from pgmstudio.learning.validation.validating import refitting, validate
 from pgmstudio.model import Table, edits
 from pgmstudio.model.kinds.component import Component
 from pgmstudio.model.kinds.gate import Gate

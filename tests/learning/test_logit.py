@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pgmstudio
-from pgmstudio.learning.logit import INTERCEPT_SPREAD, WEIGHT_SPREAD, fit_logit
+from pgmstudio.learning.kinds.logit import INTERCEPT_SPREAD, WEIGHT_SPREAD, fit_logit
 from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.kinds.logit import Logit
 from pgmstudio.model.observations import Observations

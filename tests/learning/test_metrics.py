@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pgmstudio.errors import StudioError
-from pgmstudio.learning.folds import held_out, k_folds
-from pgmstudio.learning.metrics import Scores, Share
+from pgmstudio.learning.validation.folds import held_out, k_folds
+from pgmstudio.learning.validation.metrics import Scores, Share
 from pgmstudio.model import Node, Table
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import pgmstudio as pgm
 from pgmstudio.formats import native
-from pgmstudio.learning.validation import refitting
+from pgmstudio.learning.validation.validating import refitting
 from pgmstudio.model import Mark, Network, Node, Table, edits, entry
 from pgmstudio.model.observations import Observations
 

@@ -9,7 +9,7 @@ from pytest import approx
 import pgmstudio as pgm
 from pgmstudio.data import Choices, Dataset, Reading, discretise
 from pgmstudio.errors import StudioError
-from pgmstudio.learning.validation import refitting
+from pgmstudio.learning.validation.validating import refitting
 from pgmstudio.model import Network, Node, Table, edits
 from pgmstudio.progress import Cancelled
 from tests.networks import joint, marginals, networks

@@ -1,5 +1,5 @@
-from pgmstudio.learning.metrics import Share
-from pgmstudio.learning.verdict import rate_in_full
+from pgmstudio.learning.validation.metrics import Share
+from pgmstudio.learning.validation.verdict import rate_in_full
 
 
 def test_an_interval_near_certainty_shows_both_its_ends():

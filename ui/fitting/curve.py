@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from pgmstudio.learning import LearningCurve, learning_curve
-from pgmstudio.learning.prediction import placeholder_warnings
+from pgmstudio.learning.validation.prediction import placeholder_warnings
 from pgmstudio.model import Network
 
 from ..charts.plot import Plot

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QWidget
 
-from pgmstudio.learning.continuous_results import ContinuousFit, Estimate
+from pgmstudio.learning.continuous.results import ContinuousFit, Estimate
 
 from .. import theme
 from ..table.cases import cases_text

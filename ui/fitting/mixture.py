@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 import pyqtgraph as pg
 
-from pgmstudio.learning.continuous_results import ContinuousFit
+from pgmstudio.learning.continuous.results import ContinuousFit
 
 from .. import theme
 from ..charts.plot import Plot

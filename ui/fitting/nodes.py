@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from pgmstudio.learning import NodeFit, is_locked
-from pgmstudio.learning.priors import is_fittable
+from pgmstudio.learning.parameters.priors import is_fittable
 from pgmstudio.notation import percent
 
 from .. import theme

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QSplitter, QStackedWidget, QTableView, QVBoxLayout, QWidget
 
 from pgmstudio.learning import NodeFit
-from pgmstudio.learning.continuous_results import ContinuousFit
-from pgmstudio.learning.potentials import PotentialFit
-from pgmstudio.learning.priors import is_fittable
+from pgmstudio.learning.continuous.results import ContinuousFit
+from pgmstudio.learning.parameters.potentials import PotentialFit
+from pgmstudio.learning.parameters.priors import is_fittable
 from pgmstudio.model import Network, Node
 from pgmstudio.notation import counted
 

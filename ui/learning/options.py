@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
 
 from pgmstudio.errors import StudioError
 from pgmstudio.learning.structure.methods import METHODS, Method
-from pgmstudio.learning.targets import usual_target
+from pgmstudio.learning.validation.targets import usual_target
 from pgmstudio.notation import counted
 
 from ..controls import choice, fill_choice

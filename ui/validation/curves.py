@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
-from pgmstudio.learning.metrics import Calibration, Rates, Roc, Scores
-from pgmstudio.learning.targets import normal_among_grades
-from pgmstudio.learning.verdict import area, rate_in_full
+from pgmstudio.learning.validation.metrics import Calibration, Rates, Roc, Scores
+from pgmstudio.learning.validation.targets import normal_among_grades
+from pgmstudio.learning.validation.verdict import area, rate_in_full
 from pgmstudio.progress import Progress
 
 from ..charts.plot import Plot

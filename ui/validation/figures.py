@@ -4,8 +4,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTableView, QVBoxLayout, QWidget
 
-from pgmstudio.learning.metrics import Scores
-from pgmstudio.learning.verdict import amount, beside_baseline, in_cases, rate, rate_in_full
+from pgmstudio.learning.validation.metrics import Scores
+from pgmstudio.learning.validation.verdict import amount, beside_baseline, in_cases, rate, rate_in_full
 
 from .. import theme
 from ..text import describe, label, literal

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QHBoxLayout, QSpinBo
 
 from pgmstudio.data import DATA_FORMATS, Dataset, write_table
 from pgmstudio.data.columns import assign
-from pgmstudio.learning.prediction import Prediction, predict
 from pgmstudio.learning.structure.methods import DEFAULT_METHOD, method_named
-from pgmstudio.learning.targets import usual_positive, usual_target
-from pgmstudio.learning.validation import Validation, refitting, relearning, validate
-from pgmstudio.learning.verdict import beside_baseline, verdict
+from pgmstudio.learning.validation.prediction import Prediction, predict
+from pgmstudio.learning.validation.targets import usual_positive, usual_target
+from pgmstudio.learning.validation.validating import Validation, refitting, relearning, validate
+from pgmstudio.learning.validation.verdict import beside_baseline, verdict
 from pgmstudio.model import Network
 from pgmstudio.model.document import Change
 from pgmstudio.notation import counted

@@ -12,7 +12,7 @@ import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.graph.independence import spread
-from pgmstudio.learning.evidence import weights_of
+from pgmstudio.learning.parameters.evidence import weights_of
 from pgmstudio.learning.structure.finding import search_graph
 from pgmstudio.learning.structure.holding import held, is_fixed, unseen
 from pgmstudio.learning.structure.methods import DEFAULT_METHOD

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pgmstudio.learning.counting import count
-from pgmstudio.learning.evidence import weights_of
+from pgmstudio.learning.parameters.evidence import weights_of
 from pgmstudio.model import Floats
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.knowledge import Parents

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pgmstudio.data import Data, Dataset, data_notes, observe
 from pgmstudio.errors import StudioError
-from pgmstudio.learning.fitting import fit
+from pgmstudio.learning.parameters.fitting import fit
 from pgmstudio.learning.structure.finding import OnBestArcs, search_graph
 from pgmstudio.learning.structure.methods import DEFAULT_METHOD
 from pgmstudio.learning.structure.preparation import lone_values, prepare, repeated_columns

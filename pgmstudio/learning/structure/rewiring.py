@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from pgmstudio.errors import ModelError
 from pgmstudio.graph.equivalence import essential_graph, graph_of
-from pgmstudio.learning.fitting import fit
-from pgmstudio.learning.repeats import has_counted
+from pgmstudio.learning.parameters.fitting import fit
+from pgmstudio.learning.parameters.repeats import has_counted
 from pgmstudio.learning.structure.growing import MOST_CELLS
 from pgmstudio.learning.structure.holding import is_fixed
 from pgmstudio.model import Arc, Mark, Network, Node, Table, edits

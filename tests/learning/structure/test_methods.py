@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 import pgmstudio as pgm
 from pgmstudio.data import observe
 from pgmstudio.graph.equivalence import arcs_of, distance, essential_graph, graph_of
-from pgmstudio.learning import validation
 from pgmstudio.learning.structure import trees
 from pgmstudio.learning.structure.bootstrap import arc_confidence
 from pgmstudio.learning.structure.finding import search_graph
 from pgmstudio.learning.structure.methods import METHODS
 from pgmstudio.learning.structure.pc import pc
 from pgmstudio.learning.structure.scores import Scorer
+from pgmstudio.learning.validation import validating
 from pgmstudio.model import edits
 from pgmstudio.model.knowledge import Knowledge
 from tests.formats.features import FEATURES, plain
@@ -222,7 +222,7 @@ def test_relearning_in_folds_leaks_nothing(monkeypatch):
         searched.append(cases.cases)
         return search_graph(net, cases, **options)
 
-    monkeypatch.setattr(validation, "search_graph", spy)
+    monkeypatch.setattr(validating, "search_graph", spy)
     one, other = (pgm.validate(each, noise, "x0", folds=3, relearn="hill-climbing") for each in (peeked, net))
     assert searched == [40] * 6
     assert one.scores.log_loss == pytest.approx(other.scores.log_loss)

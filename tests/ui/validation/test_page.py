@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 import pgmstudio as pgm
 from pgmstudio.data import Dataset
-from pgmstudio.learning.validation import refitting, validate
+from pgmstudio.learning.validation.validating import refitting, validate
 from pgmstudio.model import edits
 from pgmstudio.ui import theme
 from pgmstudio.ui.validation import page as page_module

@@ -8,15 +8,15 @@ from pgmstudio.data.columns import listed
 from pgmstudio.errors import StudioError
 from pgmstudio.inference.temporal.dispatch import is_linear_gaussian
 from pgmstudio.inference.temporal.steps import Readings, Steps
-from pgmstudio.learning import em
-from pgmstudio.learning.baum_welch import BaumWelch, Expected, Run, Slot, node_at, with_slots
-from pgmstudio.learning.continuous_results import ContinuousFit
-from pgmstudio.learning.kalman_em import KalmanEm
-from pgmstudio.learning.kind_fitting import Listing
-from pgmstudio.learning.kinds import fitter_of
-from pgmstudio.learning.linear_fitting import is_settled
-from pgmstudio.learning.priors import PriorFrom
-from pgmstudio.learning.results import Fit, NodeFit
+from pgmstudio.learning.continuous.linear_fitting import is_settled
+from pgmstudio.learning.continuous.results import ContinuousFit
+from pgmstudio.learning.kinds.fitters import fitter_of
+from pgmstudio.learning.kinds.refitting import Listing
+from pgmstudio.learning.parameters import em
+from pgmstudio.learning.parameters.priors import PriorFrom
+from pgmstudio.learning.parameters.results import Fit, NodeFit
+from pgmstudio.learning.temporal.baum_welch import BaumWelch, Expected, Run, Slot, node_at, with_slots
+from pgmstudio.learning.temporal.kalman_em import KalmanEm
 from pgmstudio.model import Distribution, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from pgmstudio.learning.completions import MOST_CELLS, Completions, Expectation, residual_slopes
+from pgmstudio.learning.continuous.completions import MOST_CELLS, Completions, Expectation, residual_slopes
 from pgmstudio.learning.counting import families_of
 from pgmstudio.model import Floats, Indexes, Network, Table
 from pgmstudio.model.kinds.gaussian import Gaussian

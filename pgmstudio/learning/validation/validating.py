@@ -12,17 +12,17 @@ from pgmstudio.data import Data, Dataset, data_notes, observe_rows
 from pgmstudio.data.columns import listed
 from pgmstudio.errors import StudioError
 from pgmstudio.inference import compile
-from pgmstudio.learning.fitting import fit
-from pgmstudio.learning.folds import held_out, k_folds
-from pgmstudio.learning.kind_fitting import without_data
-from pgmstudio.learning.kinds import fitter_of
-from pgmstudio.learning.metrics import Scores
-from pgmstudio.learning.prediction import decision_warnings, foretell, placeholder_warnings
-from pgmstudio.learning.priors import DEFAULT_PRIOR, is_locked
-from pgmstudio.learning.recutting import Recutter
+from pgmstudio.learning.kinds.fitters import fitter_of
+from pgmstudio.learning.kinds.refitting import without_data
+from pgmstudio.learning.parameters.fitting import fit
+from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, is_locked
 from pgmstudio.learning.structure.finding import search_graph
 from pgmstudio.learning.structure.methods import method_named
-from pgmstudio.learning.verdict import in_cases
+from pgmstudio.learning.validation.folds import held_out, k_folds
+from pgmstudio.learning.validation.metrics import Scores
+from pgmstudio.learning.validation.prediction import decision_warnings, foretell, placeholder_warnings
+from pgmstudio.learning.validation.recutting import Recutter
+from pgmstudio.learning.validation.verdict import in_cases
 from pgmstudio.model import Distribution, Floats, Network, Node, Table
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.progress import Progress, portion, unwatched

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pgmstudio.inference.temporal.kalman import KalmanEngine
-from pgmstudio.learning.baum_welch import BaumWelch, Expected, Slot, node_at
-from pgmstudio.learning.regression import Moments
+from pgmstudio.learning.continuous.regression import Moments
+from pgmstudio.learning.temporal.baum_welch import BaumWelch, Expected, Slot, node_at
 from pgmstudio.model import Distribution, Mark, Network
 from pgmstudio.model.kinds.gaussian import Gaussian
 

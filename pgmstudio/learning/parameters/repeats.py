@@ -10,7 +10,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from pgmstudio.learning.evidence import Evidence
+from pgmstudio.learning.parameters.evidence import Evidence
 from pgmstudio.model import Floats, Network, Table
 
 # Below these, two honest batches may well agree by chance.

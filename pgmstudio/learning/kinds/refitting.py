@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pgmstudio.learning.kinds import fitter_of
+from pgmstudio.learning.kinds.fitters import fitter_of
 from pgmstudio.model import Distribution, Floats, Indexes, Mark, Node
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.kinds import Kind

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pgmstudio.learning.completions import Completions, Expectation
-from pgmstudio.learning.logit import INTERCEPT_SPREAD
-from pgmstudio.learning.regression import Regression, regress
+from pgmstudio.learning.continuous.completions import Completions, Expectation
+from pgmstudio.learning.continuous.regression import Regression, regress
+from pgmstudio.learning.kinds.logit import INTERCEPT_SPREAD
 from pgmstudio.model import Floats
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.errors import ModelError
-from pgmstudio.learning.intervals import table_intervals
+from pgmstudio.learning.parameters.intervals import table_intervals
 from pgmstudio.model import Distribution, Floats, Indexes, Network, Table
 from pgmstudio.model.table import row_states
 

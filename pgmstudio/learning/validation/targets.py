@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from pgmstudio.learning.metrics import Scores
+from pgmstudio.learning.validation.metrics import Scores
 from pgmstudio.model import Network, Node, Role
 from pgmstudio.model.state_words import ABSENT, PRESENT, SOUND
 

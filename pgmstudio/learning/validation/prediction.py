@@ -12,7 +12,7 @@ import polars as pl
 from pgmstudio.data import Data, Dataset, data_notes, observe_rows
 from pgmstudio.data.columns import listed
 from pgmstudio.inference import Engine, compile
-from pgmstudio.learning.metrics import likeliest
+from pgmstudio.learning.validation.metrics import likeliest
 from pgmstudio.model import Distribution, Floats, Mark, Network, Role, Table
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.notation import counted

@@ -17,10 +17,10 @@ import numpy as np
 from pgmstudio.errors import StudioError
 from pgmstudio.inference import Engine, compile
 from pgmstudio.learning.counting import count, families_of
-from pgmstudio.learning.em import OnIteration
-from pgmstudio.learning.evidence import Rows, weights_of
-from pgmstudio.learning.priors import PriorFrom, is_locked
-from pgmstudio.learning.results import Fit, NodeFit
+from pgmstudio.learning.parameters.em import OnIteration
+from pgmstudio.learning.parameters.evidence import Rows, weights_of
+from pgmstudio.learning.parameters.priors import PriorFrom, is_locked
+from pgmstudio.learning.parameters.results import Fit, NodeFit
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.fields import potential_of, scope_of
 from pgmstudio.model.kinds.potential import Potential

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from pgmstudio.learning.kinds import fitter_of
+from pgmstudio.learning.kinds.fitters import fitter_of
 from pgmstudio.model import Floats, Mark, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.kinds.gaussian import Gaussian

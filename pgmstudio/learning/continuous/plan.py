@@ -10,16 +10,17 @@ from dataclasses import replace
 import numpy as np
 
 from pgmstudio.errors import StudioError
-from pgmstudio.learning import em, information, linear_fitting
-from pgmstudio.learning.completions import Completions, Expectation, Linears
-from pgmstudio.learning.continuous_em import Mixer, expectation
-from pgmstudio.learning.continuous_results import ContinuousFit
+from pgmstudio.learning.continuous import information, linear_fitting
+from pgmstudio.learning.continuous.completions import Completions, Expectation, Linears
+from pgmstudio.learning.continuous.mixtures import Mixer, expectation
+from pgmstudio.learning.continuous.regression import Regression
+from pgmstudio.learning.continuous.results import ContinuousFit
 from pgmstudio.learning.counting import families_of
-from pgmstudio.learning.evidence import Evidence, Rows, bearing, weights_of
-from pgmstudio.learning.fit_notes import listed
-from pgmstudio.learning.priors import Prior, is_fittable, is_locked
-from pgmstudio.learning.regression import Regression
-from pgmstudio.learning.results import Fit, NodeFit, largest_first
+from pgmstudio.learning.parameters import em
+from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, weights_of
+from pgmstudio.learning.parameters.notes import listed
+from pgmstudio.learning.parameters.priors import Prior, is_fittable, is_locked
+from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Mark, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pgmstudio.errors import StudioError
-from pgmstudio.learning.priors import DEFAULT_PRIOR, is_locked
+from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, is_locked
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.arrays import normalised
 from pgmstudio.progress import Progress, unwatched

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgmstudio.learning.regression import Regression
-from pgmstudio.learning.results import NodeFit
+from pgmstudio.learning.continuous.regression import Regression
+from pgmstudio.learning.parameters.results import NodeFit
 from pgmstudio.model import Distribution, Floats, Network
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.threshold import SoftThreshold, Switch

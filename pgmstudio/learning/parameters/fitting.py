@@ -12,14 +12,16 @@ import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.inference import compile
-from pgmstudio.learning import em, fit_notes, kind_fitting, repeats
-from pgmstudio.learning.continuous_plan import ContinuousPlan
+from pgmstudio.learning.continuous.plan import ContinuousPlan
 from pgmstudio.learning.counting import count, families_of
-from pgmstudio.learning.evidence import Evidence, Rows, bearing, gather, weights_of
-from pgmstudio.learning.kind_plan import KindPlan
-from pgmstudio.learning.potentials import fit_potentials
-from pgmstudio.learning.priors import DEFAULT_PRIOR, Prior, PriorFrom, is_fittable, is_locked
-from pgmstudio.learning.results import Fit, NodeFit, largest_first
+from pgmstudio.learning.kinds import refitting
+from pgmstudio.learning.kinds.plan import KindPlan
+from pgmstudio.learning.parameters import em, repeats
+from pgmstudio.learning.parameters import notes as fit_notes
+from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, gather, weights_of
+from pgmstudio.learning.parameters.potentials import fit_potentials
+from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, Prior, PriorFrom, is_fittable, is_locked
+from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Distribution, Floats, Mark, Network
 from pgmstudio.model.observations import Observations
 from pgmstudio.model.sequences import Sequences
@@ -69,7 +71,7 @@ def fit(
         return replace(plain, original=net, network=replace(plain.network, plates=net.plates))
     if net.temporal:
         from pgmstudio.data.sequences import read_sequences
-        from pgmstudio.learning.sequences import fit_sequences
+        from pgmstudio.learning.temporal.sequences import fit_sequences
 
         steps = read_sequences(net, data, by=by, progress=lambda _: progress(0))
         return fit_sequences(
@@ -230,7 +232,7 @@ def _check(prior: float, prior_from: str, seed: int, restarts: int | None, max_i
 def _forgetting(net: Network, names: Collection[str]) -> Network:
     def forgotten(name: str) -> Distribution:
         table = net.tables.get(name)
-        return kind_fitting.without_data(net[name].distribution) if table is None else table.without_data()
+        return refitting.without_data(net[name].distribution) if table is None else table.without_data()
 
     return net.with_nodes(replace(net[name], distribution=forgotten(name)) for name in names)
 

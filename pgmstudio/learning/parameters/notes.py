@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
-from pgmstudio.learning.priors import is_fittable
-from pgmstudio.learning.repeats import Repeat
-from pgmstudio.learning.results import Fit
+from pgmstudio.learning.parameters.priors import is_fittable
+from pgmstudio.learning.parameters.repeats import Repeat
+from pgmstudio.learning.parameters.results import Fit
 from pgmstudio.model import Table
 from pgmstudio.notation import counted
 

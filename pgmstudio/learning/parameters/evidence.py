@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.learning.counting import Family, count, families_of
-from pgmstudio.learning.kind_fitting import Listing, chances
+from pgmstudio.learning.kinds.refitting import Listing, chances
 from pgmstudio.model import Distribution, Floats, Network
 from pgmstudio.model.observations import Observations, code_type
 

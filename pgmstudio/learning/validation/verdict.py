@@ -2,7 +2,7 @@
 
 import math
 
-from pgmstudio.learning.metrics import Roc, Scores, Share
+from pgmstudio.learning.validation.metrics import Roc, Scores, Share
 from pgmstudio.notation import percent
 
 

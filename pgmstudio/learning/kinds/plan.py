@@ -3,11 +3,11 @@
 import math
 from collections.abc import Collection
 
-from pgmstudio.learning import em
 from pgmstudio.learning.counting import families_of
-from pgmstudio.learning.evidence import Evidence, bearing
-from pgmstudio.learning.kind_fitting import MOST_CELLS_FOR_EM, Listing, refitted, starting_kind
-from pgmstudio.learning.results import NodeFit
+from pgmstudio.learning.kinds.refitting import MOST_CELLS_FOR_EM, Listing, refitted, starting_kind
+from pgmstudio.learning.parameters import em
+from pgmstudio.learning.parameters.evidence import Evidence, bearing
+from pgmstudio.learning.parameters.results import NodeFit
 from pgmstudio.model import Network, Node
 
 

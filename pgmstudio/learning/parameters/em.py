@@ -13,10 +13,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pgmstudio.inference import compile
-from pgmstudio.learning.evidence import Evidence, weights_of
-from pgmstudio.learning.kind_fitting import Listing, distinct, refitted
-from pgmstudio.learning.kinds import log_prior
-from pgmstudio.learning.priors import Prior
+from pgmstudio.learning.kinds.fitters import log_prior
+from pgmstudio.learning.kinds.refitting import Listing, distinct, refitted
+from pgmstudio.learning.parameters.evidence import Evidence, weights_of
+from pgmstudio.learning.parameters.priors import Prior
 from pgmstudio.model import Distribution, Floats, Network, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.observations import Observations

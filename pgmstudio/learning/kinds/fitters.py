@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pgmstudio.learning.gate import fit_gate, gate_log_prior
-from pgmstudio.learning.logit import fit_logit, logit_log_prior
+from pgmstudio.learning.kinds.gate import fit_gate, gate_log_prior
+from pgmstudio.learning.kinds.logit import fit_logit, logit_log_prior
 from pgmstudio.model import Distribution, Floats, Indexes
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.gate import Gate

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.errors import TooLarge
+from pgmstudio.learning.continuous.regression import Moments
 from pgmstudio.learning.counting import families_of
-from pgmstudio.learning.evidence import weights_of
-from pgmstudio.learning.regression import Moments
+from pgmstudio.learning.parameters.evidence import weights_of
 from pgmstudio.model import Floats, Indexes, Network
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear

@@ -11,11 +11,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pgmstudio.learning import em, kinds, linear_fitting
-from pgmstudio.learning.completions import Completions, Expectation, Linears
+from pgmstudio.learning.continuous import linear_fitting
+from pgmstudio.learning.continuous.completions import Completions, Expectation, Linears
 from pgmstudio.learning.counting import count, families_of
-from pgmstudio.learning.kind_fitting import Listing, chances, refitted
-from pgmstudio.learning.priors import Prior
+from pgmstudio.learning.kinds import fitters
+from pgmstudio.learning.kinds.refitting import Listing, chances, refitted
+from pgmstudio.learning.parameters import em
+from pgmstudio.learning.parameters.priors import Prior
 from pgmstudio.model import Floats, Mark, Network
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.kinds.gaussian import Gaussian
@@ -113,7 +115,7 @@ class Mixer:
         state.trace.append(
             step.objective
             + sum(em.log_score(prior.cells, state.tables[name]) for name, prior in priors.items())
-            + sum(map(kinds.log_prior, state.kinds.values()))
+            + sum(map(fitters.log_prior, state.kinds.values()))
             + sum(linear_fitting.log_prior(rows, name, state.linears[name]) for name in self._free)
         )
         filled, sizes = Observations(rows.codes, step.weights), [len(node.states) for node in net]

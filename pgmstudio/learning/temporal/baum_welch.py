@@ -9,12 +9,12 @@ import numpy as np
 from pgmstudio.inference.temporal.discrete import DiscreteEngine
 from pgmstudio.inference.temporal.families import Family
 from pgmstudio.inference.temporal.steps import Readings, Steps
-from pgmstudio.learning import em
-from pgmstudio.learning.kind_fitting import Listing, refitted, starting_kind
-from pgmstudio.learning.kinds import log_prior
-from pgmstudio.learning.linear_fitting import FLOOR, is_settled, with_regressions
-from pgmstudio.learning.priors import Prior, PriorFrom
-from pgmstudio.learning.regression import Moments, Regression, regress
+from pgmstudio.learning.continuous.linear_fitting import FLOOR, is_settled, with_regressions
+from pgmstudio.learning.continuous.regression import Moments, Regression, regress
+from pgmstudio.learning.kinds.fitters import log_prior
+from pgmstudio.learning.kinds.refitting import Listing, refitted, starting_kind
+from pgmstudio.learning.parameters import em
+from pgmstudio.learning.parameters.priors import Prior, PriorFrom
 from pgmstudio.model import Distribution, Floats, Mark, Network, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.kinds.gaussian import Gaussian

@@ -58,7 +58,7 @@ def belief_intervals(
     net.require_static("An interval for a belief")
     net.require_discrete("An interval for a belief")
     from pgmstudio.inference import compile
-    from pgmstudio.learning.em import random_table, with_tables
+    from pgmstudio.learning.parameters.em import random_table, with_tables
 
     tail = _tail(level)
     if draws < 2 or seed < 0:

@@ -1,0 +1,1 @@
+"""Gaussian nodes, their logistic children and mixtures from data."""

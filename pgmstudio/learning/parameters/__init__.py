@@ -1,0 +1,1 @@
+"""Tables from data: counting, priors, EM, and how far to trust the result."""

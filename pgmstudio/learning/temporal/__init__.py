@@ -1,0 +1,1 @@
+"""A temporal model's numbers from sequences."""

@@ -1,0 +1,1 @@
+"""Predicting one node, and measuring how well a model does so."""
