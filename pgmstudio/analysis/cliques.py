@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 from pgmstudio.graph.factorisation import readable
 from pgmstudio.inference.chains import gate_of
-from pgmstudio.inference.elimination import best_order
 from pgmstudio.inference.engine import DEFAULT_MEMORY
 from pgmstudio.inference.factors import lower
-from pgmstudio.inference.tree import Structure
+from pgmstudio.inference.trees.elimination import best_order
+from pgmstudio.inference.trees.tree import Structure
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress, portion, unwatched

@@ -12,7 +12,7 @@ import numpy as np
 from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.inference import Engine, compile
 from pgmstudio.inference.factors import MAX_COUNTED_CELLS
-from pgmstudio.inference.pruning import with_ancestors
+from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Network, Node
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.model.network import Arc

@@ -1,10 +1,10 @@
 """Beliefs from findings, and cases from a network."""
 
-from pgmstudio.inference.batch import ExpectedCounts, Predictions
 from pgmstudio.inference.beliefs import Beliefs
+from pgmstudio.inference.cases.batch import ExpectedCounts, Predictions
+from pgmstudio.inference.cases.sampling import Sampler, draw
 from pgmstudio.inference.engine import Engine, compile, query
 from pgmstudio.inference.methods import METHODS, Estimate
-from pgmstudio.inference.sampling import Sampler, draw
 
 __all__ = [
     "METHODS",

@@ -12,22 +12,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pgmstudio.errors import ImpossibleFindings, ModelError, TooLarge
-from pgmstudio.inference.batch import ExpectedCounts, Predictions, answer_rows, check_codes, count_field
+from pgmstudio.inference.approximate.dispatch import Methods
 from pgmstudio.inference.beliefs import Beliefs, ExactBeliefs
+from pgmstudio.inference.cases.batch import ExpectedCounts, Predictions, answer_rows, check_codes, count_field
 from pgmstudio.inference.clash import blame
 from pgmstudio.inference.cutting import cut_network
-from pgmstudio.inference.dispatch import Methods
 from pgmstudio.inference.factors import by_node, for_counting, log_scale, lower, lowers_alike
-from pgmstudio.inference.fallback import Fallback
-from pgmstudio.inference.junction import Junction, spans_of
 from pgmstudio.inference.layout import Collected
 from pgmstudio.inference.methods import AUTO, JUNCTION_TREE, METHODS, Approach, Estimate
-from pgmstudio.inference.node_derivatives import Derivatives, node_derivatives
-from pgmstudio.inference.pruned_batch import count_pruned, predict_pruned
-from pgmstudio.inference.pruning import QUICK_BYTES, trunk
-from pgmstudio.inference.question import Question
-from pgmstudio.inference.tangles import tangled, too_tangled
-from pgmstudio.inference.tree import Structure, Tree, build_tree
+from pgmstudio.inference.oversize.fallback import Fallback
+from pgmstudio.inference.oversize.pruned_batch import count_pruned, predict_pruned
+from pgmstudio.inference.oversize.pruning import QUICK_BYTES, trunk
+from pgmstudio.inference.oversize.tangles import tangled, too_tangled
+from pgmstudio.inference.trees.junction import Junction, spans_of
+from pgmstudio.inference.trees.node_derivatives import Derivatives, node_derivatives
+from pgmstudio.inference.trees.question import Question
+from pgmstudio.inference.trees.tree import Structure, Tree, build_tree
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.findings import interventions, observed_state
 from pgmstudio.model.findings import observations as without_interventions

@@ -10,7 +10,7 @@ import numpy as np
 
 from pgmstudio.inference.chains import gate_of, links, turns, without_effect
 from pgmstudio.inference.layout import Numbers
-from pgmstudio.inference.tree import Scope, Structure
+from pgmstudio.inference.trees.tree import Scope, Structure
 from pgmstudio.model import Floats, Network, Node
 from pgmstudio.model.fields import potential_of
 from pgmstudio.model.kinds.potential import Potential

@@ -57,7 +57,10 @@ METHODS = {
     AUTO: Method("Automatic", "Exact whenever that is possible, and otherwise approximate", False),
     JUNCTION_TREE: Method("Junction tree", "Exact. Refuses a model that is too large for it", True),
     "cutset": Method(
-        "Cutset conditioning", "Exact: Pearl's messages, for each state of a loop cutset", True, "cutset"
+        "Cutset conditioning",
+        "Exact: Pearl's messages, for each state of a loop cutset",
+        True,
+        "oversize.cutset",
     ),
     "weighting": Method(
         "Likelihood weighting",

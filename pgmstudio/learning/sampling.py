@@ -10,7 +10,7 @@ import polars as pl
 
 from pgmstudio.data import check_export, to_frame, write_table
 from pgmstudio.errors import StudioError
-from pgmstudio.inference.sampling import Sampler, check_whole, draw
+from pgmstudio.inference.cases.sampling import Sampler, check_whole, draw
 from pgmstudio.model import Findings, Network
 from pgmstudio.progress import Progress, unwatched
 from pgmstudio.storage.atomic import atomic_write

@@ -9,7 +9,7 @@ import pgmstudio as pgm
 from pgmstudio.analysis.leaning import leaned_on, placeholder_warning
 from pgmstudio.analysis.sensitivity import Odds, Points
 from pgmstudio.errors import ModelError
-from pgmstudio.inference import propagation
+from pgmstudio.inference.trees import propagation
 from pgmstudio.model import Do, Network, Node, RuledOut, Table, edits
 from tests.networks import joint, networks
 

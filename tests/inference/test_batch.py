@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgmstudio.errors import ModelError
-from pgmstudio.inference import chunks, compile, draw
+from pgmstudio.inference import compile, draw
+from pgmstudio.inference.cases import chunks
 from pgmstudio.model import Network
 from pgmstudio.model.observations import Observations
 from pgmstudio.progress import Cancelled

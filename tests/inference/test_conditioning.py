@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 import pgmstudio as pgm
 from pgmstudio.errors import ImpossibleFindings, TooLarge
-from pgmstudio.inference.conditioning import conditioned_beliefs
-from pgmstudio.inference.cutset import Method, Polytree
 from pgmstudio.inference.factors import log_scale, lower
-from pgmstudio.inference.tree import build_tree
+from pgmstudio.inference.oversize.conditioning import conditioned_beliefs
+from pgmstudio.inference.oversize.cutset import Method, Polytree
+from pgmstudio.inference.trees.tree import build_tree
 from pgmstudio.model import Network
 from pgmstudio.model.fields import markov_field, to_factor_graph
 from pgmstudio.progress import Cancelled, unwatched

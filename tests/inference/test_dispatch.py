@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pgmstudio as pgm
 from pgmstudio.cli import main
 from pgmstudio.errors import TooLarge
-from pgmstudio.inference.tangles import tangled
+from pgmstudio.inference.oversize.tangles import tangled
 from pgmstudio.model import Check, Expect
 from pgmstudio.notation import Approximate, approximate, percent
 from tests.inference.builders import binary, chain, dense

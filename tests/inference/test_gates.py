@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import pgmstudio as pgm
 from pgmstudio.errors import ImpossibleFindings, TooLarge
-from pgmstudio.inference import compile, draw, engine, pruning, reweighing
+from pgmstudio.inference import compile, draw, engine
+from pgmstudio.inference.oversize import pruning, reweighing
 from pgmstudio.model import Do, Network
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.model.observations import MISSING, Observations

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import pgmstudio as pgm
 from pgmstudio import Do, Network, Node, RuledOut, Table
-from pgmstudio.inference.sampling import draw
+from pgmstudio.inference.cases.sampling import draw
 from tests.networks import joint, marginals, networks, random_network
 
 SAME = [[1.0, 0.0], [0.0, 1.0]]

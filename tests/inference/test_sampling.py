@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy.stats import chi2
 
 from pgmstudio.errors import ImpossibleFindings, StudioError, TooLarge
-from pgmstudio.inference import Sampler, chunks, compile, draw
+from pgmstudio.inference import Sampler, compile, draw
+from pgmstudio.inference.cases import chunks
 from pgmstudio.model import Network, Node, RuledOut, Table
 from tests.inference.builders import binary, random_findings, star
 from tests.networks import joint, networks, random_network

@@ -6,9 +6,9 @@ import pytest
 import pgmstudio as pgm
 from pgmstudio.errors import TooLarge
 from pgmstudio.inference import compile
-from pgmstudio.inference.elimination import best_order
 from pgmstudio.inference.factors import lower
-from pgmstudio.inference.tree import build_tree
+from pgmstudio.inference.trees.elimination import best_order
+from pgmstudio.inference.trees.tree import build_tree
 from pgmstudio.model import Network, Table
 from pgmstudio.progress import Cancelled, unwatched
 from tests.inference.builders import binary, chain, star

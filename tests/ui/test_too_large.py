@@ -6,7 +6,9 @@ import pytest
 
 import pgmstudio as pgm
 from pgmstudio.errors import TooLarge
-from pgmstudio.inference import dispatch, fallback, methods
+from pgmstudio.inference import methods
+from pgmstudio.inference.approximate import dispatch
+from pgmstudio.inference.oversize import fallback
 from pgmstudio.model import edits
 from pgmstudio.notation import approximate
 from tests.inference.builders import dense

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.inference.factors import in_logs, lower
-from pgmstudio.inference.junction import spans_of
 from pgmstudio.inference.layout import Integers
+from pgmstudio.inference.trees.junction import spans_of
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.findings import likelihood
 

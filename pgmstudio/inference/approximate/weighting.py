@@ -15,7 +15,7 @@ from pgmstudio.inference.approximate.factor_graph import FactorGraph
 from pgmstudio.inference.approximate.loopy import nothing_drawn, rough_beliefs
 from pgmstudio.inference.approximate.weighting_kernels import add_cases, draw_weighted
 from pgmstudio.inference.methods import Estimate
-from pgmstudio.inference.pruning import with_ancestors
+from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.progress import Progress, unwatched
 

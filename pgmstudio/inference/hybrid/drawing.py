@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.errors import StudioError, TooLarge
+from pgmstudio.inference.cases.sampling import Given
 from pgmstudio.inference.clash import blame
 from pgmstudio.inference.cutting import cut_network
 from pgmstudio.inference.hybrid.blocks import check_finite
 from pgmstudio.inference.hybrid.exact import Solver, impossible, informed
 from pgmstudio.inference.layout import Integers
-from pgmstudio.inference.sampling import Given
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import likelihood, observations
 from pgmstudio.model.kinds.gaussian import Gaussian

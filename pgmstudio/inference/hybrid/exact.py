@@ -18,10 +18,10 @@ from pgmstudio.inference.cutting import cut_network
 from pgmstudio.inference.hybrid.blocks import Block, System
 from pgmstudio.inference.hybrid.layout import Solved
 from pgmstudio.inference.hybrid.skeleton import Factor, Skeleton, Weighed
-from pgmstudio.inference.junction import spans_of
 from pgmstudio.inference.layout import Integers
-from pgmstudio.inference.pruning import with_ancestors
-from pgmstudio.inference.tree import Tree
+from pgmstudio.inference.oversize.pruning import with_ancestors
+from pgmstudio.inference.trees.junction import spans_of
+from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import likelihood, observations, observed_value
 from pgmstudio.model.kinds.gaussian import Gaussian

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.inference.factors import lower
-from pgmstudio.inference.junction import Junction
 from pgmstudio.inference.layout import Integers, Numbers, Workspace
-from pgmstudio.inference.tree import Scope, Tree, build_tree
+from pgmstudio.inference.trees.junction import Junction
+from pgmstudio.inference.trees.tree import Scope, Tree, build_tree
 from pgmstudio.model import Findings, Floats, Network, Node, Table
 from pgmstudio.model.findings import likelihood
 from pgmstudio.model.kinds.threshold import Switch

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pgmstudio.inference.approximate.dispatch import PRECISION
 from pgmstudio.inference.approximate.weighting import HEAVIEST_SHARE, remark_on
 from pgmstudio.inference.beliefs import Mixture, Mixtures
-from pgmstudio.inference.dispatch import PRECISION
 from pgmstudio.inference.hybrid.drawing import Drawer, too_rare
 from pgmstudio.inference.hybrid.exact import Answer
 from pgmstudio.inference.methods import Approach, Estimate

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pgmstudio.errors import ModelError
+from pgmstudio.inference.cases.sampling import check_whole, draw
 from pgmstudio.inference.engine import compile
 from pgmstudio.inference.plates.engine import PlateEngine
-from pgmstudio.inference.sampling import check_whole, draw
 from pgmstudio.model import Do, Findings, Network
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.errors import StudioError, TooLarge
+from pgmstudio.inference.cases.sampling import MAX_SAMPLE_BYTES, check_whole
 from pgmstudio.inference.jit import entry
-from pgmstudio.inference.sampling import MAX_SAMPLE_BYTES, check_whole
 from pgmstudio.model import Floats, Network, Node
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import LARGEST_VALUE

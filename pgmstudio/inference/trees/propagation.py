@@ -11,7 +11,8 @@ impossible. Where they cannot, the propagation gives up, to be repeated with log
 import math
 
 from pgmstudio.inference.jit import any_bool, any_int, entry, inlined, kernel
-from pgmstudio.inference.kernels import (
+from pgmstudio.inference.layout import Integers, Numbers, Record, Shape, Workspace
+from pgmstudio.inference.trees.kernels import (
     divide_by_scale,
     extremes,
     fill,
@@ -20,8 +21,7 @@ from pgmstudio.inference.kernels import (
     multiply_columns,
     replace_possible,
 )
-from pgmstudio.inference.layout import Integers, Numbers, Record, Shape, Workspace
-from pgmstudio.inference.slicing import enter, lay_out, list_cells, load_factor, load_findings
+from pgmstudio.inference.trees.slicing import enter, lay_out, list_cells, load_factor, load_findings
 from pgmstudio.model import Floats
 
 _SMALLEST_PRODUCT = 1e-290

@@ -10,10 +10,10 @@ from itertools import accumulate
 import numpy as np
 
 from pgmstudio.errors import TooLarge
-from pgmstudio.inference.elimination import best_order, graph_of, separators
 from pgmstudio.inference.factors import in_logs, pack
-from pgmstudio.inference.instantiations import Problem, beliefs_from, log_of
-from pgmstudio.inference.tree import Structure, Tree, tree_along
+from pgmstudio.inference.oversize.instantiations import Problem, beliefs_from, log_of
+from pgmstudio.inference.trees.elimination import best_order, graph_of, separators
+from pgmstudio.inference.trees.tree import Structure, Tree, tree_along
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.progress import Progress
 
@@ -80,7 +80,7 @@ def _without(structure: Structure, cut: list[int]) -> Structure:
 def _run(problem: Problem, cut: list[int], tree: Tree, progress: Progress) -> tuple[list[Floats], float]:
     """The log weight of each state of each variable, and of them all."""
     # Imported only now, because numba is slow to load.
-    from pgmstudio.inference.propagation import propagate
+    from pgmstudio.inference.trees.propagation import propagate
 
     factors = problem.sliced(cut)
     numbers = pack([*(factor.cells for factor in factors), *(np.ones(1) for _ in cut)])

@@ -17,10 +17,10 @@ import numpy as np
 
 from pgmstudio.errors import TooLarge
 from pgmstudio.inference.clash import blame
-from pgmstudio.inference.instantiations import Problem, beliefs_from, log_of, log_sum
 from pgmstudio.inference.layout import Integers
-from pgmstudio.inference.loops import loop_cutset
 from pgmstudio.inference.methods import Estimate
+from pgmstudio.inference.oversize.instantiations import Problem, beliefs_from, log_of, log_sum
+from pgmstudio.inference.oversize.loops import loop_cutset
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.progress import Progress, portion
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from pgmstudio.inference.chains import gate_of
-from pgmstudio.inference.derivatives import Polynomial
 from pgmstudio.inference.factors import lower
-from pgmstudio.inference.junction import Junction
-from pgmstudio.inference.pruning import with_ancestors
-from pgmstudio.inference.tree import build_tree
+from pgmstudio.inference.oversize.pruning import with_ancestors
+from pgmstudio.inference.trees.derivatives import Polynomial
+from pgmstudio.inference.trees.junction import Junction
+from pgmstudio.inference.trees.tree import build_tree
 from pgmstudio.model import Findings, Floats, Network, Node, Table
 from pgmstudio.model.findings import likelihood, observed_state
 from pgmstudio.model.kinds.gate import Gate

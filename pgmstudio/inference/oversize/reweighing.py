@@ -15,8 +15,8 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from pgmstudio.inference.chains import effects, gate_of
-from pgmstudio.inference.junction import Junction
 from pgmstudio.inference.layout import Integers, Shape, Workspace
+from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.model import Findings, Floats, Node
 from pgmstudio.progress import Progress
 
@@ -82,7 +82,7 @@ def _expectations(
 ) -> tuple[list[float], float]:
     """For each column of `terms`, the expected product of its states' terms; and the least to be trusted."""
     # Imported only now, because numba is slow to load.
-    from pgmstudio.inference.reweighing_kernels import reweigh
+    from pgmstudio.inference.oversize.reweighing_kernels import reweigh
 
     tree, means = junction.tree, np.zeros(terms.shape[1])
     space = tree.workspace()

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.errors import TooLarge
-from pgmstudio.inference.elimination import best_order
 from pgmstudio.inference.layout import SLOT, TABLE, Shape, Workspace
+from pgmstudio.inference.trees.elimination import best_order
 from pgmstudio.progress import Progress
 
 Scope = tuple[int, ...]

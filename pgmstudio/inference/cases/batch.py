@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pgmstudio.errors import ModelError
-from pgmstudio.inference.chunks import in_chunks
-from pgmstudio.inference.junction import Junction
+from pgmstudio.inference.cases.chunks import in_chunks
 from pgmstudio.inference.layout import Answers, Workspace
+from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.fields import potential_of
 from pgmstudio.model.observations import MISSING, Observations
@@ -80,7 +80,7 @@ def answer_rows(
 ) -> Answers:
     """Each row's posteriors of these states and, if `counting`, the sum of every factor's posteriors."""
     # Imported only now, so that it is compiled only when needed.
-    from pgmstudio.inference.batch_kernels import propagate_rows
+    from pgmstudio.inference.cases.batch_kernels import propagate_rows
 
     possible, numbers, tree = junction.possible, junction.numbers, junction.tree
     rows = len(observations)

@@ -6,8 +6,8 @@ from numpy import uint64 as at
 
 from pgmstudio.inference.jit import any_bool, entry, inlined
 from pgmstudio.inference.layout import Answers, Integers, Numbers, Shape, Workspace
-from pgmstudio.inference.propagation import propagate
-from pgmstudio.inference.slicing import list_cells
+from pgmstudio.inference.trees.propagation import propagate
+from pgmstudio.inference.trees.slicing import list_cells
 from pgmstudio.model import Floats
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from pgmstudio.errors import TooLarge
 from pgmstudio.inference.chains import gate_of
 from pgmstudio.inference.factors import lower
-from pgmstudio.inference.junction import Junction
-from pgmstudio.inference.reweighing import gate_beliefs
-from pgmstudio.inference.tree import OverBudget, build_tree
+from pgmstudio.inference.oversize.reweighing import gate_beliefs
+from pgmstudio.inference.trees.junction import Junction
+from pgmstudio.inference.trees.tree import OverBudget, build_tree
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import likelihood, observed_state
 from pgmstudio.progress import Progress, unwatched

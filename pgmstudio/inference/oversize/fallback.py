@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from pgmstudio.errors import TooLarge
-from pgmstudio.inference.conditioning import conditioned_beliefs
-from pgmstudio.inference.junction import Junction
-from pgmstudio.inference.pruning import pruned, pruned_beliefs
-from pgmstudio.inference.tangles import FEW_FINDINGS, tangled, too_tangled
+from pgmstudio.inference.oversize.conditioning import conditioned_beliefs
+from pgmstudio.inference.oversize.pruning import pruned, pruned_beliefs
+from pgmstudio.inference.oversize.tangles import FEW_FINDINGS, tangled, too_tangled
+from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.progress import Progress
 

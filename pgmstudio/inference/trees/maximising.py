@@ -9,9 +9,9 @@ import math
 from numpy import uint64 as at
 
 from pgmstudio.inference.jit import any_bool, any_int, entry, kernel
-from pgmstudio.inference.kernels import fill
 from pgmstudio.inference.layout import Integers, Numbers, Offsets, Record, Shape, Workspace
-from pgmstudio.inference.slicing import enter, lay_out, list_cells, load_factor, load_findings
+from pgmstudio.inference.trees.kernels import fill
+from pgmstudio.inference.trees.slicing import enter, lay_out, list_cells, load_factor, load_findings
 from pgmstudio.model import Floats
 
 

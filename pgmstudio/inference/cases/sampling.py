@@ -13,12 +13,12 @@ from numbers import Integral
 import numpy as np
 
 from pgmstudio.errors import StudioError, TooLarge
+from pgmstudio.inference.cases.chunks import in_chunks
 from pgmstudio.inference.chains import gate_of, links
-from pgmstudio.inference.chunks import in_chunks
 from pgmstudio.inference.cutting import cut_network
 from pgmstudio.inference.engine import DEFAULT_MEMORY, compile
 from pgmstudio.inference.layout import TICKETS, Collected, Families, Integers
-from pgmstudio.inference.pruning import with_ancestors
+from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import observations
 from pgmstudio.model.observations import MISSING, Codes, Observations, code_type
@@ -76,7 +76,7 @@ class Sampler:
                 "The command “pgmstudio sample” writes any number to a file."
             )
         # Imported only now, because numba is slow to load.
-        from pgmstudio.inference.sampling_kernels import blank_cells, draw_forward
+        from pgmstudio.inference.cases.sampling_kernels import blank_cells, draw_forward
 
         codes = np.zeros((len(self._net), count), kind)
         if self._net.continuous:
@@ -138,7 +138,7 @@ class Given:
         self._most_cells, self._most_terms = cliques["count"].max(), cliques["terms"].max()
 
     def fill(self, codes: Codes, first_row: int) -> None:
-        from pgmstudio.inference.sampling_kernels import draw_cells
+        from pgmstudio.inference.cases.sampling_kernels import draw_cells
 
         tree, count = self._tree, codes.shape[1]
         cells = np.zeros((len(self._keys), count), np.uint32)

@@ -11,7 +11,7 @@ import numpy as np
 
 from pgmstudio.inference.factors import lower
 from pgmstudio.inference.layout import Integers
-from pgmstudio.inference.tree import Scope, Structure
+from pgmstudio.inference.trees.tree import Scope, Structure
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.findings import likelihood
 

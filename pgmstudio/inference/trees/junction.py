@@ -13,7 +13,7 @@ import numpy as np
 from pgmstudio.inference.clash import nothing_possible
 from pgmstudio.inference.factors import in_logs
 from pgmstudio.inference.layout import Collected, Numbers, Workspace
-from pgmstudio.inference.tree import Tree
+from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import likelihood, observed_state
 
@@ -30,7 +30,7 @@ class Junction:
 
     def __init__(self, network: Network, nodes: Iterable[Node], numbers: Numbers, tree: Tree) -> None:
         # Imported only now, because numba is slow to load.
-        from pgmstudio.inference.propagation import propagate
+        from pgmstudio.inference.trees.propagation import propagate
 
         self._kernel = propagate
         self.network, self.numbers, self.tree = network, numbers, tree

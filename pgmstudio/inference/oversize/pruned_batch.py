@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from pgmstudio.errors import TooLarge
-from pgmstudio.inference.batch import ExpectedCounts, Predictions
+from pgmstudio.inference.cases.batch import ExpectedCounts, Predictions
 from pgmstudio.inference.factors import countable
 from pgmstudio.inference.layout import Integers
-from pgmstudio.inference.pruning import pruned, pruned_beliefs
-from pgmstudio.inference.question import Question
+from pgmstudio.inference.oversize.pruning import pruned, pruned_beliefs
+from pgmstudio.inference.trees.question import Question
 from pgmstudio.model import Findings, Network
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.progress import Progress, unwatched

@@ -10,8 +10,8 @@ from numpy import int64
 from numpy import uint64 as at
 
 from pgmstudio.inference.jit import entry, inlined, vectorised
-from pgmstudio.inference.kernels import fill
 from pgmstudio.inference.layout import Integers, Record, Shape, Workspace
+from pgmstudio.inference.trees.kernels import fill
 from pgmstudio.model import Floats
 
 

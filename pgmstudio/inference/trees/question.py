@@ -10,10 +10,10 @@ import numpy as np
 
 from pgmstudio.errors import TooLarge
 from pgmstudio.inference.factors import in_logs, lower
-from pgmstudio.inference.junction import Junction
 from pgmstudio.inference.layout import Integers, Numbers, Workspace
-from pgmstudio.inference.pruning import with_ancestors
-from pgmstudio.inference.tree import Tree, build_tree
+from pgmstudio.inference.oversize.pruning import with_ancestors
+from pgmstudio.inference.trees.junction import Junction
+from pgmstudio.inference.trees.tree import Tree, build_tree
 from pgmstudio.model import Findings, Floats
 from pgmstudio.progress import Progress
 
@@ -117,7 +117,7 @@ class Question(NamedTuple):
 
 def _collect(plan: _Plan, space: Workspace) -> int:
     # Imported only now, because numba is slow to load.
-    from pgmstudio.inference.maximising import collect
+    from pgmstudio.inference.trees.maximising import collect
 
     return collect(plan.weights, plan.maximised, plan.logs, plan.tree.shape, space)
 
@@ -128,7 +128,7 @@ def _ranking(plan: _Plan, space: Workspace, most: int) -> Iterator[tuple[list[in
     Each is the best but for some turns, and leads to those that take one more turn further from the root.
     So each is found once, from a better one, and without another propagation (Lawler, 1972; Nilsson, 1998).
     """
-    from pgmstudio.inference.maximising import trace
+    from pgmstudio.inference.trees.maximising import trace
 
     shape, terms = plan.tree.shape, _collect(plan, space)
     waiting: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]

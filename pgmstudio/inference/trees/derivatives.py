@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pgmstudio.errors import ModelError
 from pgmstudio.inference.layout import Numbers
-from pgmstudio.inference.tree import Tree
+from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Floats
 
 _TRACE = 1e-300
@@ -34,7 +34,7 @@ class Polynomial(NamedTuple):
     def derivatives(self, variable: int, chosen: Floats) -> Floats:
         """∂P(variable in the chosen states, findings)/∂cell, over P(findings), laid out as `numbers`."""
         # Imported only now, because numba is slow to load.
-        from pgmstudio.inference.propagation import propagate
+        from pgmstudio.inference.trees.propagation import propagate
 
         shape, numbers, weights = self.tree.shape, self.numbers, self.weights.copy()
         weights[shape.first_state[variable] : shape.first_state[variable + 1]] *= chosen

@@ -1,0 +1,1 @@
+"""Many cases at once: answering them, and drawing them."""

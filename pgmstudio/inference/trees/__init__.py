@@ -1,0 +1,1 @@
+"""Junction trees: how one is planned, and all that is worked out on it."""
