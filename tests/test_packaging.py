@@ -31,8 +31,9 @@ def test_every_package_is_listed():
 
 
 def test_every_data_file_is_shipped():
+    data = SETUP["package-data"]
     for package, path in shipped_files():
-        assert any(map(path.match, ["*.py", *SETUP["package-data"].get(package, [])])), path
+        assert any(map(path.match, ["*.py", *data["*"], *data.get(package, [])])), path
 
 
 def test_every_requirement_is_pinned():

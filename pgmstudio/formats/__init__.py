@@ -1,7 +1,6 @@
 """Model files."""
 
-from pgmstudio.formats.files import Opened, load, losses, read, save, unread
-from pgmstudio.formats.registry import FORMATS, Format
-from pgmstudio.formats.unseen import unseen
+import lazy_loader
 
-__all__ = ["FORMATS", "Format", "Opened", "load", "losses", "read", "save", "unread", "unseen"]
+# The names in __init__.pyi are imported on first use, so that the window starts without the readers.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -20,8 +20,6 @@ from pgmstudio.model import Floats, Network
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.storage.reading import decoded
 
-SIGNATURE = rb'\A\s*\{(?s:(?!.*?"format"\s*:\s*"pgmstudio").*?"(?:cpds"\s*:\s*\{|arcs"\s*:\s*\[\s*[\[{]))'
-
 _INTERCEPT = "(Intercept)"
 #: One number, or one for each combination of states.
 Numbers = float | list[float] | dict[int, float]

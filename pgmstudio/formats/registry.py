@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import Any
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats import bif, dne, dot, gaussian_json, hugin, native, uai, xdsl, xmlbif
 from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Network
 
@@ -34,52 +35,64 @@ class Format:
         return self.dumps is not None
 
 
+def _from(name: str) -> Callable[..., Any]:
+    """The function `module:name`, imported when it is called: reading one format loads no other."""
+    return lambda *arguments: resolve_name(f"pgmstudio.formats.{name}")(*arguments)
+
+
+_UAI = rb"(?i)\A(?:\s|#.*+)*+(?:BAYES|MARKOV)(?:\s|#.*+)++\d"
+#: The text format's header or its one outer block, or else the mark that opens a binary .neta file.
+_DNE = rb"(?i)\A(?:\.?NETA|[^<]{0,200}~->\[DNET)|(?m:^[ \t]*+bnet\s++\w++\s*+[{(])"
+_PGMPY = rb'\A\s*\{(?s:(?!.*?"format"\s*:\s*"pgmstudio").*?"(?:cpds"\s*:\s*\{|arcs"\s*:\s*\[\s*[\[{]))'
+
 #: The native format is first. A file is read by the first format whose signature it bears.
 FORMATS = (
     Format(
         "pgmstudio",
         (".json",),
-        rb"\A(?!%s)\s*\{" % gaussian_json.SIGNATURE,
-        native.loads,
-        native.dumps,
+        rb"\A(?!%s)\s*\{" % _PGMPY,
+        _from("native:loads"),
+        _from("native:dumps"),
         lossless=True,
         undirected=True,
         continuous=True,
     ),
-    Format("GeNIe XDSL", (".xdsl",), rb"(?is)\A\s*(?=<).*?<smile\b", xdsl.loads, xdsl.dumps),
+    Format(
+        "GeNIe XDSL", (".xdsl",), rb"(?is)\A\s*(?=<).*?<smile\b", _from("xdsl:loads"), _from("xdsl:dumps")
+    ),
     Format(
         "XMLBIF",
         (".xml", ".xmlbif", ".bifxml"),
         rb"(?is)\A\s*(?=<).*?<(?:\w+:)?(?:XML)?BIF\b",
-        xmlbif.loads,
-        xmlbif.dumps,
+        _from("xmlbif:loads"),
+        _from("xmlbif:dumps"),
         lossless=True,
     ),
     Format(
         "Hugin NET",
         (".net",),
         rb"(?i)\A(?:\s|%.*+)*+(?:net|class\s++\w++)(?:\s|%.*+)*+\{",
-        hugin.loads,
-        hugin.dumps,
+        _from("hugin:loads"),
+        _from("hugin:dumps"),
         continuous=True,
     ),
-    Format("Netica DNE", (".dne", ".dnet"), dne.SIGNATURE, dne.loads, dne.dumps),
+    Format("Netica DNE", (".dne", ".dnet"), _DNE, _from("dne:loads"), _from("dne:dumps")),
     Format(
         "BIF",
         (".bif",),
         rb"(?im)^[ \t]*+(?:network|variable)\b[^{;=]{0,400}\{",
-        bif.loads,
-        bif.dumps,
+        _from("bif:loads"),
+        _from("bif:dumps"),
         lossless=True,
     ),
-    Format("UAI", (".uai",), uai.SIGNATURE, uai.loads, uai.dumps, undirected=True),
-    Format("pgmpy JSON", (".json",), gaussian_json.SIGNATURE, gaussian_json.loads),
+    Format("UAI", (".uai",), _UAI, _from("uai:loads"), _from("uai:dumps"), undirected=True),
+    Format("pgmpy JSON", (".json",), _PGMPY, _from("gaussian_json:loads")),
     Format(
         "DOT",
         (".dot", ".gv"),
         rb"(?im)^[ \t]*+(?:strict\s+)?digraph\b[^{;=]{0,400}\{",
         None,
-        dot.dumps,
+        _from("dot:dumps"),
         continuous=True,
         undirected=True,
     ),

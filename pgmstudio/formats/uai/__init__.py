@@ -1,6 +1,6 @@
 """UAI, the format of the inference competitions: Bayesian networks, Markov fields and evidence files."""
 
-from pgmstudio.formats.uai.reader import SIGNATURE, loads
+from pgmstudio.formats.uai.reader import loads
 from pgmstudio.formats.uai.writer import dumps
 
-__all__ = ["SIGNATURE", "dumps", "loads"]
+__all__ = ["dumps", "loads"]

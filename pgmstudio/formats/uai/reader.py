@@ -19,7 +19,6 @@ from pgmstudio.model.fields import markov_field, variable
 from pgmstudio.model.kinds.potential import Potential
 from pgmstudio.storage.reading import decoded
 
-SIGNATURE = rb"(?i)\A(?:\s|#.*+)*+(?:BAYES|MARKOV)(?:\s|#.*+)++\d"
 #: One number stands for any number of states, each of which needs a name.
 MAX_STATES = 2**20
 

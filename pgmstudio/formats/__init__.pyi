@@ -1,0 +1,9 @@
+from .files import Opened as Opened
+from .files import load as load
+from .files import losses as losses
+from .files import read as read
+from .files import save as save
+from .files import unread as unread
+from .registry import FORMATS as FORMATS
+from .registry import Format as Format
+from .unseen import unseen as unseen

@@ -1,0 +1,11 @@
+from .parameters.curve import LearningCurve as LearningCurve
+from .parameters.curve import learning_curve as learning_curve
+from .parameters.fitting import fit as fit
+from .parameters.intervals import BeliefIntervals as BeliefIntervals
+from .parameters.intervals import belief_intervals as belief_intervals
+from .parameters.intervals import table_intervals as table_intervals
+from .parameters.priors import DEFAULT_PRIOR as DEFAULT_PRIOR
+from .parameters.priors import PriorFrom as PriorFrom
+from .parameters.priors import is_locked as is_locked
+from .parameters.results import Fit as Fit
+from .parameters.results import NodeFit as NodeFit
