@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
 
-from .needs import FIELD_WORDS, NEEDS, Need, refusal
+from .field_words import FIELD_WORDS
+from .needs import Need
 from .session import Session
 from .text import literal
 
@@ -30,7 +31,7 @@ class Command:
     checked: Callable[[], bool] | None = None
     #: If given, the shortcuts work only while this widget has the focus.
     scope: QWidget | None = None
-    #: If it gives a reason, the command is disabled and says why. By default, its entry in `NEEDS`.
+    #: If it gives a reason, the command is disabled and says why.
     needs: Need | None = None
 
 
@@ -62,8 +63,7 @@ class Actions:
 
     def reason(self, command: Command) -> str:
         """Why the command makes no sense for the open model, or nothing."""
-        need = command.needs or NEEDS.get(command.key)
-        return refusal(self._session, command.key) or (need(self._session) if need else "")
+        return command.needs(self._session) if command.needs else ""
 
     def words(self, command: Command) -> tuple[str, str]:
         """Its text and its tooltip, for the open model."""

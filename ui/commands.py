@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from pgmstudio.formats import FORMATS
 
-from . import dialogs, theme
+from . import dialogs, needs, theme
 from .actions import Command
 from .export import export_drawing, export_heat_map, export_structure
 from .gallery import Gallery
@@ -133,7 +133,7 @@ def _findings(window: MainWindow) -> list[Command]:
     return [
         Command("uncertain-finding", "Enter an &uncertain finding…", "Findings", uncertain,
                 "Weigh the selected node's states by what you saw (likelihood evidence)",
-                ("Ctrl+L",), enabled=lambda: session.node),
+                ("Ctrl+L",), enabled=lambda: session.node, needs=needs.states),
         Command("retract-finding", "&Retract finding", "Findings",
                 lambda: session.retract(*session.selection),
                 "Take back the findings of the selected nodes", (), 90,

@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING
 
 from pgmstudio.inference.methods import AUTO, METHODS
 
+from . import needs
 from .actions import Command
 
 if TYPE_CHECKING:
     from .window import MainWindow
+
+_NEEDS: dict[str, needs.Need] = {
+    "weighting": needs.unplated,
+    **dict.fromkeys(("cutset", "gibbs", "loopy"), needs.all_of(needs.unplated, needs.discrete)),
+}
 
 
 def method_commands(window: MainWindow) -> list[Command]:
@@ -31,7 +37,7 @@ def method_commands(window: MainWindow) -> list[Command]:
     reasoner.changed.connect(warn)
     return [
         Command(f"method_{key}", _text(key), "Analyse/Method", partial(reasoner.choose, key), method.summary,
-                group=9, checked=partial(chosen, key))
+                group=9, checked=partial(chosen, key), needs=_NEEDS.get(key))
         for key, method in METHODS.items()
     ]  # fmt: skip
 

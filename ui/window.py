@@ -24,7 +24,7 @@ from .finder import Finder
 from .graph.commands import graph_menu
 from .learning.commands import learning_menu
 from .model_file import ModelFile
-from .needs import fit_tabs
+from .needs import fit_tabs, plain, states, static, variable
 from .notices import Notices
 from .panels.findings import FindingChips
 from .panels.inspector import Inspector
@@ -89,8 +89,8 @@ class MainWindow(QMainWindow):
             self, session, [each for feature in FEATURES for each in feature(self)]
         )
         self._may_close = False
-        for tabs in (self.panels, self.inspector):
-            fit_tabs(tabs, session)
+        fit_tabs(self.panels, session, {"Why": plain})
+        fit_tabs(self.inspector, session, {"States": states, "Chart": variable, "Graph": static})
 
         self.setCentralWidget(self.workbench.splitter)
         self.setStatusBar(self.status)

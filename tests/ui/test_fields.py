@@ -12,7 +12,7 @@ import pgmstudio as pgm
 from pgmstudio.data import Dataset
 from pgmstudio.graph.layout import arrange
 from pgmstudio.ui.export import for_paper
-from pgmstudio.ui.needs import FIELD_WORDS, NEEDS
+from pgmstudio.ui.field_words import FIELD_WORDS
 from tests.fields import log_partition, marginal, square
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -121,7 +121,7 @@ def test_weights_are_copied_and_pasted_and_bad_ones_refused(field):
 def test_what_makes_no_sense_is_disabled_and_says_why(field):
     window = field.window
     tabs = {each.tabText(i) for each in (window.panels, window.inspector) for i in range(each.count())}
-    assert {*NEEDS, *FIELD_WORDS} <= tabs | {command.key for command, _ in window.commands}
+    assert FIELD_WORDS.keys() <= tabs | {command.key for command, _ in window.commands}
     click_title(field, "A")
     assert not window.commands["sensitivity"].isEnabled()
     assert "undirected" in window.commands["sensitivity"].toolTip()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from .. import needs
 from ..actions import Command
 from .alignment import ACROSS, DOWN, Boxes, Offsets, aligned, distributed, on_grid
 from .camera import ZOOM_STEP
@@ -20,6 +21,11 @@ COLOURS = {
     "Green": "#30a46c",
     "Blue": "#2f7ff0",
     "Purple": "#8e4ec6",
+}
+_NEEDS: dict[str, needs.Need] = {
+    "add-child": needs.variable,
+    "connect-next": needs.all_of(needs.unplated, needs.directed("it has no steps in time")),
+    **dict.fromkeys(("reverse-arc", "reconnect-child", "reconnect-parent"), needs.arcs),
 }
 _NEXT_TIP = "Let this node affect itself or another one step later in time (a temporal arc)"
 _CONNECT_TIP = "Draw an arc from this node. With several selected, make the last a child of the others"
@@ -159,7 +165,7 @@ def _network(canvas: Canvas) -> Iterator[Command]:
             lambda: session.network,
         ),
     ):
-        yield Command(key, text, "Network", run, tip, (keys,), group, enabled)
+        yield Command(key, text, "Network", run, tip, (keys,), group, enabled, needs=_NEEDS.get(key))
 
 
 def _view(canvas: Canvas) -> Iterator[Command]:

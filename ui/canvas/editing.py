@@ -11,7 +11,7 @@ from pgmstudio.model.edits.drawing import shifted
 from pgmstudio.model.findings import Findings, toggled, toggled_forced, toggled_out
 
 from ..gaussian.value import type_value
-from ..needs import NEEDS
+from ..needs import causes
 from .inline import InlineEditor, Locator
 from .selection import Key
 from .shapes import Card, as_point
@@ -78,7 +78,7 @@ class Editing:
         return _CLICKS[kind][0](self.session.findings, node, node.states[row])
 
     def click_state(self, name: str, row: int, kind: Qt.KeyboardModifier = OBSERVE) -> None:
-        if kind == FORCE and (reason := NEEDS["force-state"](self.session)):
+        if kind == FORCE and (reason := causes(self.session)):
             self.session.complain(ModelError(reason))
         if self.session.network[name].continuous:
             self.type_value(name, forced=kind == FORCE)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from pgmstudio.model import Do, Node
 
+from .. import needs
 from ..actions import Command
 from ..canvas.editing import FORCE
 from ..text import literal, menu_text
@@ -40,12 +41,13 @@ def case_commands(window: MainWindow) -> list[Command]:
 
     return [
         Command("force-state", "&Force to a state (intervention)…", "Findings", force, _FORCE_TIP,
-                ("Ctrl+Shift+D",), enabled=lambda: session.node),
+                ("Ctrl+Shift+D",), enabled=lambda: session.node, needs=needs.causes),
         Command("save-case", "&Save findings as a case…", "Findings", save,
                 "Keep the present findings under a name, in the model's file", ("Ctrl+Shift+K",), 50,
                 enabled=lambda: session.findings),
         Command("compare-cases", "Com&pare cases", "Findings", partial(compare, window),
-                "Show saved cases side by side", (), 50, enabled=lambda: session.network.cases),
+                "Show saved cases side by side", (), 50, enabled=lambda: session.network.cases,
+                needs=needs.static),
     ]  # fmt: skip
 
 

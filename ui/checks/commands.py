@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 from .panel import ADD_TIP, ChecksPanel
 
@@ -34,6 +35,8 @@ def check_commands(window: MainWindow) -> list[Command]:
     session.selection_changed.connect(say_what_is_saved)
     return [
         Command("show-checks", "&Checks", "Analyse", show,
-                "The answers that the model must keep giving, and whether it does", (), 50),
-        Command("add-check", _ADD, "Analyse", add, ADD_TIP, (), 50, enabled=lambda: session.network.nodes),
+                "The answers that the model must keep giving, and whether it does", (), 50,
+                needs=needs.static),
+        Command("add-check", _ADD, "Analyse", add, ADD_TIP, (), 50, enabled=lambda: session.network.nodes,
+                needs=needs.all_of(needs.static, needs.states)),
     ]  # fmt: skip

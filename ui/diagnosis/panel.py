@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from .. import needs
 from ..actions import Command
 from ..controls import Column
 from .form import FindingForm
@@ -40,7 +41,8 @@ def diagnosis_commands(window: MainWindow) -> list[Command]:
 
     return [
         Command("diagnose", "&Diagnoses and next tests", "Analyse",
-                lambda: panel().results.diagnoses.setFocus(), "Rank what may be wrong and what to test"),
+                lambda: panel().results.diagnoses.setFocus(), "Rank what may be wrong and what to test",
+                needs=needs.static),
         Command("add-finding", "&Add a finding…", "Findings", lambda: panel().ask(None),
                 "Search for a finding and enter it", ("Ctrl+J",)),
     ]  # fmt: skip

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 from .influence import ArcWidths
 
@@ -30,6 +31,7 @@ def explanation_commands(window: MainWindow) -> list[Command]:
             "Show how the findings moved the selected node, or else the leading diagnosis",
             group=10,
             enabled=lambda: len(session.network),
+            needs=needs.all_of(needs.plain, needs.variable),
         ),
         Command(
             "influence",
@@ -39,5 +41,6 @@ def explanation_commands(window: MainWindow) -> list[Command]:
             "Draw an arc wider the more its parent can shift its child (total variation distance)",
             group=20,
             checked=lambda: widths.on,
+            needs=needs.all_of(needs.plain, needs.causes),
         ),
     ]

@@ -12,7 +12,7 @@ from pgmstudio.model.findings import interventions
 
 from ..actions import Command
 from ..canvas.options import Option
-from ..needs import directed, undirected, variable
+from ..needs import all_of, directed, plain, undirected, variable
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -55,10 +55,11 @@ def field_commands(window: MainWindow) -> list[Command]:
         Command("add-factor", "Add factor", "Network", canvas.editing.add_factor,
                 "Weigh the combinations of the selected variables' states", ("Shift+F",), 15,
                 enabled=lambda: session.selection and not canvas.covered, scope=canvas,
-                needs=lambda session: undirected(session) or variable(session)),
+                needs=all_of(undirected, variable)),
         Command("to-factor-graph", "Convert to a factor graph", "Network", convert,
                 "Make each table a factor of an undirected model with the same probabilities", (), 30,
-                enabled=lambda: session.network, needs=directed("it is a factor graph already")),
+                enabled=lambda: session.network,
+                needs=all_of(plain, directed("it is a factor graph already"))),
         Command("factor-squares", "Factors as squares (factor graph)", "View", toggle_squares,
                 "Show every factor as a small square, links included", ("Shift+Q",), 20,
                 checked=lambda: canvas.options[Option.FACTOR_GRAPH], scope=canvas, needs=undirected),

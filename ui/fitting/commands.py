@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 from .uncertainty import Uncertainty, has_counts
 
@@ -29,9 +30,11 @@ def fitting_commands(window: MainWindow) -> list[Command]:
         Command("fit-tables", "&Fit the tables to data…", "Data", open_fit,
                 "Set the probabilities from past cases (parameter learning)", ("Ctrl+Shift+F",), 20),
         Command("learning-curve", "&Learning curve…", "Data", open_curve,
-                "How many cases do I need?", (), 20, enabled=lambda: len(session.network)),
+                "How many cases do I need?", (), 20, enabled=lambda: len(session.network),
+                needs=needs.tables),
         Command("uncertainty", "Show &uncertainty", "View", uncertainty.toggle,
                 "Draw credible intervals on the bars, once tables have been fitted to data", (), 30,
-                enabled=lambda: has_counts(session.network), checked=lambda: uncertainty.wanted),
+                enabled=lambda: has_counts(session.network), checked=lambda: uncertainty.wanted,
+                needs=needs.tables),
     ]
     # fmt: on

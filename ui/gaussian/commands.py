@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 from pgmstudio.model import Network, edits
 
+from .. import needs
 from ..actions import Command
 
 if TYPE_CHECKING:
     from ..window import MainWindow
+
+_STATELESS = needs.directed("all its variables have states")
 
 
 # fmt: off
@@ -25,11 +28,12 @@ def gaussian_commands(window: MainWindow) -> list[Command]:
     return [
         Command("add-measurement", "Add measurement node", "Network",
                 lambda: window.canvas.editing.add_node(()),
-                "Add a node that has a value in place of states (continuous, Gaussian)", group=80),
+                "Add a node that has a value in place of states (continuous, Gaussian)", group=80,
+                needs=_STATELESS),
         Command("make-continuous", "Make continuous", "Network",
                 lambda: convert("make continuous", edits.make_continuous),
                 "Give the selected node a value in place of its states", group=80,
-                enabled=lambda: session.node and not session.node.continuous),
+                enabled=lambda: session.node and not session.node.continuous, needs=_STATELESS),
         Command("make-discrete", "Make discrete", "Network",
                 lambda: convert("make discrete", edits.make_discrete),
                 "Cut the selected node's value into three intervals, which the States tab can change",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 from .readings import RELATIONS, Relation
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from ..window import MainWindow
 
 _LIGHT_UP = "Analyse/Light up"
+_CAUSAL = ("ancestors", "descendants")
 
 
 def graph_menu(selected: int) -> list[str]:
@@ -53,6 +55,7 @@ def graph_commands(window: MainWindow) -> list[Command]:
                 f"For the selected node, light up {relation.meaning}",
                 group=30,
                 enabled=lambda: session.node,
+                needs=needs.all_of(needs.static, needs.causes if relation.key in _CAUSAL else needs.variable),
             )
             for relation in RELATIONS
         ),
@@ -63,6 +66,7 @@ def graph_commands(window: MainWindow) -> list[Command]:
             show_trails,
             "See how evidence passes between the two selected nodes, or what blocks it (d-separation)",
             group=30,
+            needs=needs.all_of(needs.static, needs.variable),
         ),
         Command(
             "factorisation",
@@ -71,5 +75,6 @@ def graph_commands(window: MainWindow) -> list[Command]:
             show_factorisation,
             "The network as a product of its tables, and its size beside the full joint table",
             group=30,
+            needs=needs.static,
         ),
     ]

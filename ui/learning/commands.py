@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Actions, Command
 from ..canvas.connecting import Connect
 from ..text import menu_text
@@ -62,14 +63,15 @@ def learning_commands(window: MainWindow) -> list[Command]:
         Command("new-from-data", "New network from &data…", "File", new, _NEW_TIP, ("Ctrl+Alt+N",)),
         Command("data-to-network", "&New network from data…", "Data", new, _NEW_TIP, group=60),
         Command("learn-graph", "Learn the &arcs from data…", "Data", partial(learn_page, window),
-                "Find which nodes depend on which (structure learning)", ("Ctrl+Shift+G",), 60),
+                "Find which nodes depend on which (structure learning)", ("Ctrl+Shift+G",), 60,
+                needs=needs.learnable),
         Command("confirm-direction", _CONFIRM, "Network", canvas.editing.confirm_direction,
                 "Say that you know this arc's direction, which the data could not tell", ("Y",), 25,
-                is_undecided, scope=canvas),
+                is_undecided, scope=canvas, needs=needs.arcs),
         *(
             Command(f"{rule.verb.lower()}-arc", f"{rule.verb} arc in learning", "Network",
                     partial(state, rule), f"{rule.verb} the selected arc, or draw one from the selected node",
-                    (key,), 25, has_subject, scope=canvas)
+                    (key,), 25, has_subject, scope=canvas, needs=needs.learnable)
             for rule, key in ((REQUIRED, "Q"), (FORBIDDEN, "X"))
         ),
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 from .measurement import MeasurementForm
 
@@ -29,8 +30,16 @@ def numeric_commands(window: MainWindow) -> list[Command]:
 
     measurement = "enter-measurement", "Enter a &measurement…", "Findings", measure, _MEASURE_TIP
     return [
-        Command(*measurement, ("Ctrl+M",), enabled=is_numeric),
-        Command("discretise", "Dis&cretise…", "Data", lambda: discretise(window), _DISCRETISE_TIP, group=15),
+        Command(*measurement, ("Ctrl+M",), enabled=is_numeric, needs=needs.variable),
+        Command(
+            "discretise",
+            "Dis&cretise…",
+            "Data",
+            lambda: discretise(window),
+            _DISCRETISE_TIP,
+            group=15,
+            needs=needs.states,
+        ),
     ]
 
 

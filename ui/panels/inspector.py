@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from pgmstudio.model.document import Change
 
 from ..graph.page import GraphPage
-from ..needs import refusal
+from ..needs import static
 from ..session import Session
 from ..table.editor import TableEditor
 from ..text import literal
@@ -57,7 +57,7 @@ class Inspector(QTabWidget):
 
     def _follow(self, change: Change) -> None:
         # The Graph tab cannot read a model that rules it out, and is about to be left.
-        if change != Change.FINDINGS and not (self._page is self.graph and refusal(self.session, "Graph")):
+        if change != Change.FINDINGS and not (self._page is self.graph and static(self.session)):
             self._page.refresh()
 
     def _reveal(self, _name: str, row: int, column: int) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def question_commands(window: MainWindow) -> list[Command]:
             "The most probable combinations of states of the selected nodes, or of all (MPE and MAP)",
             group=20,
             enabled=lambda: len(window.session.network),
+            needs=needs.plain,
         ),
         Command(
             "joint-table",
@@ -36,5 +38,6 @@ def question_commands(window: MainWindow) -> list[Command]:
             "The probability of every combination of the selected nodes' states, and of the present case",
             group=20,
             enabled=lambda: len(window.session.network),
+            needs=needs.plain,
         ),
     ]

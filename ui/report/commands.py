@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pgmstudio.progress import Progress
 
-from .. import dialogs
+from .. import dialogs, needs
 from ..actions import Command
 
 if TYPE_CHECKING:
@@ -30,10 +30,10 @@ def report_commands(window: MainWindow) -> list[Command]:
         Command("report-consultation", "Export a consultation re&port…", "File",
                 lambda: choose("consultation"),
                 "Save the findings, diagnoses, reasons and next tests as PDF or HTML", ("Ctrl+P",), 3,
-                enabled=has_nodes),
+                enabled=has_nodes, needs=needs.plain),
         Command("report-model", "Export a mo&del report…", "File", lambda: choose("model"),
                 "Save the diagram, tables, sources and open problems as PDF or HTML, without the findings",
-                group=3, enabled=has_nodes),
+                group=3, enabled=has_nodes, needs=needs.tables),
     ]  # fmt: skip
 
 

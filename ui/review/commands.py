@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 
 if TYPE_CHECKING:
@@ -18,4 +19,4 @@ def review_commands(window: MainWindow) -> list[Command]:
         window.workbench.open_page("Review", lambda: ReviewPage(window))
 
     tip = "See which arcs the data support, and which they would add, remove or reverse"
-    return [Command("review-graph", "Re&view the graph…", "Data", show, tip, group=70)]
+    return [Command("review-graph", "Re&view the graph…", "Data", show, tip, group=70, needs=needs.learnable)]

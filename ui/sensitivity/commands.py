@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def sensitivity_commands(window: MainWindow) -> list[Command]:
             "Which entries of the tables matter most to the selected node, or else to the leading diagnosis",
             group=40,
             enabled=lambda: len(session.network),
+            needs=needs.tables,
         ),
         Command(
             "tune",
@@ -58,5 +60,6 @@ def sensitivity_commands(window: MainWindow) -> list[Command]:
             "Say what a probability should be, or drag the end of its bar, and see which entry to change",
             group=40,
             enabled=lambda: len(session.network),
+            needs=needs.tables,
         ),
     ]

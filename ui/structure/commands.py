@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 
 if TYPE_CHECKING:
@@ -36,7 +37,14 @@ def structure_commands(window: MainWindow) -> list[Command]:
     command = partial(Command, group=35, enabled=lambda: len(session.network))
     return [
         *(
-            command(f"show-{view}", f"Show the {view.lower()}", "Analyse/Structure", partial(show, view), tip)
+            command(
+                f"show-{view}",
+                f"Show the {view.lower()}",
+                "Analyse/Structure",
+                partial(show, view),
+                tip,
+                needs=needs.plain if view == TREE else needs.static,
+            )
             for view, tip in VIEWS.items()
         ),
         command(
@@ -45,5 +53,6 @@ def structure_commands(window: MainWindow) -> list[Command]:
             "Analyse",
             compare,
             "Run every method on this model and these findings, and plot time against error",
+            needs=needs.plain,
         ),
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 from ..fitting.options import FitOptions
 
@@ -33,6 +34,7 @@ def validation_commands(window: MainWindow) -> list[Command]:
             page,
             "See how well the model predicts a node: cross-validation, ROC curve and calibration",
             group=40,
+            needs=needs.tables,
         ),
         Command(
             "predict",
@@ -41,5 +43,6 @@ def validation_commands(window: MainWindow) -> list[Command]:
             lambda: page().predict(),
             "Save the cases with the probability of each state of the target beside them",
             group=40,
+            needs=needs.tables,
         ),
     ]

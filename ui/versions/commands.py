@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+from .. import needs
 from ..actions import Command
 
 if TYPE_CHECKING:
@@ -23,8 +24,9 @@ def version_commands(window: MainWindow) -> list[Command]:
     page = partial(versions_page, window)
     return [
         Command("compare-saved", "Compare with the sa&ved version", "File", lambda: page().use_saved(),
-                "See what has changed since the model was opened or last saved (diff)", group=4),
+                "See what has changed since the model was opened or last saved (diff)", group=4,
+                needs=needs.tables),
         Command("compare-file", "Compare with another &file…", "File",
                 lambda: window.file.choose(lambda path: page().use_file(path)),
-                "See how this model differs from another version of it (diff)", group=4),
+                "See how this model differs from another version of it (diff)", group=4, needs=needs.tables),
     ]  # fmt: skip
