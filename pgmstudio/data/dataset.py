@@ -11,6 +11,7 @@ import polars as pl
 
 from pgmstudio.data.choices import Choices
 from pgmstudio.data.files import DataFile
+from pgmstudio.data.header import DOUBT
 from pgmstudio.errors import StudioError
 from pgmstudio.progress import Progress, unwatched
 from pgmstudio.storage.reading import PathLike
@@ -37,6 +38,8 @@ class Dataset:
     rest: DataFile | None = None
     path: Path | None = None
     skips: tuple[int, ...] = ()
+    #: Why the header could as well be a case.
+    doubt: str = ""
 
     @classmethod
     def of(
@@ -50,15 +53,25 @@ class Dataset:
             raise StudioError(f"Give the cases as a polars DataFrame or a path, not {type(data).__name__}.")
         file = DataFile(Path(data), sheet)
         frame, whole = _first_rows(file, progress)
-        notes, sheets = tuple(file.notes.values()), tuple(file.sheets)
-        rest = None if whole else file
         return cls(
-            frame, name or file.path.name, Choices(), notes, sheets, rest, file.path, tuple(file.skips)
+            frame,
+            name or file.path.name,
+            notes=tuple(note for subject, note in file.notes.items() if subject != DOUBT),
+            sheets=tuple(file.sheets),
+            rest=None if whole else file,
+            path=file.path,
+            skips=tuple(file.skips),
+            doubt=file.notes.get(DOUBT, ""),
         )
 
     @property
     def truncated(self) -> bool:
         return self.rest is not None
+
+    def check_header(self) -> None:
+        """Before headings become nodes. Headings that match the nodes of a model are beyond doubt."""
+        if self.doubt:
+            raise StudioError(f"{self.name}: {self.doubt}")
 
     def check_destination(self, path: Path) -> None:
         """Saving over the cases' own file would lose its titles, its other sheets and rows left out."""

@@ -12,6 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from pgmstudio.data import grid
+from pgmstudio.data.header import HEAD_ROWS, find_header
 from pgmstudio.data.kinds import extension
 from pgmstudio.errors import FileError
 from pgmstudio.notation import counted
@@ -32,13 +33,13 @@ def read(path: Path, notes: grid.Notes, skips: list[int]) -> Iterator[tuple[pl.D
     # Comments become empty lines, which keeps the lines' numbers.
     comments = found[0] if (found := _PREAMBLE.match(text)) else ""
     text = "\n" * comments.count("\n") + text[len(comments) :]
-    lines = list(islice(StringIO(text[: 2**21]), 5 * grid.HEAD_ROWS))
+    lines = list(islice(StringIO(text[: 2**21]), 5 * HEAD_ROWS))
     separator = _separator(lines, extension(path))
     head, ends = _head(lines, separator)
-    header = grid.find_header([[re.sub(_GUARD, r"\1", cell) for cell in row] for row in head], notes)
+    header = find_header([[re.sub(_GUARD, r"\1", cell) for cell in row] for row in head], notes)
     line = ends[header.end - 1] if header.end else 0
     body = text[sum(map(len, lines[:line])) :].encode()
-    names = grid.column_names(header)
+    names = header.columns
     needed = max((at + 1 for at, name in enumerate(header.names) if name), default=1)
     kept: list[str] = []
     cases = 0
@@ -52,7 +53,7 @@ def read(path: Path, notes: grid.Notes, skips: list[int]) -> Iterator[tuple[pl.D
         grid.note_empty_rows(len(skips), notes)
         if done == 1:  # Only a file of one block has all that a total adds up.
             rows = grid.without_total_row(rows, notes)
-        used = grid.without_spare_columns(rows, header).columns
+        used = grid.without_spare_columns(rows, header.unnamed).columns
         kept = kept or used
         if late := [name for name in used if name not in kept]:
             raise FileError(f"{late[0]} has values after line {line:,}, but no name. Name it in the header.")
@@ -93,7 +94,7 @@ def _head(lines: list[str], separator: str) -> tuple[list[list[str]], list[int]]
     reader = csv.reader(_spaced(lines, separator), delimiter=separator, skipinitialspace=True)
     rows, ends = [], []
     with suppress(csv.Error):  # Reading the body names the fault.
-        for row in islice(reader, grid.HEAD_ROWS):
+        for row in islice(reader, HEAD_ROWS):
             rows.append(row)
             ends.append(reader.line_num)
     return rows, ends
@@ -107,7 +108,7 @@ def _spaced(lines: list[str], separator: str) -> list[str]:
 def _separator(lines: list[str], suffix: str) -> str:
     """The one that, outside quotation marks, cuts most rows into the same number of cells."""
     bare = re.sub(r'"[^"]*"', "x", "".join(lines))
-    rows = [row for row in bare.splitlines() if row.strip()][: grid.HEAD_ROWS]
+    rows = [row for row in bare.splitlines() if row.strip()][:HEAD_ROWS]
 
     def agreement(separator: str) -> int:
         cuts = Counter(row.count(separator) for row in rows if separator in row)

@@ -27,6 +27,7 @@ def nodes_from_columns(
 ) -> Network:
     """The network with a placeholder node for each column, of the same name and without arcs."""
     dataset = Dataset.of(data)
+    dataset.check_header()
     if continuous:
         return reduce(add_continuous_node, columns, network)
     return replace(network, nodes=(*network.nodes, *(_node(dataset, column) for column in columns)))
@@ -60,13 +61,15 @@ def _node(dataset: Dataset, column: str) -> Node:
 
 
 def _words(dataset: Dataset, cells: pl.Series) -> list[str]:
-    """The commonest spelling of each value, in natural order."""
+    """The commonest spelling of each value, in natural order. Close calls go to the column's usual case."""
     if cells.dtype.is_nested():
         return []
     marks = missing_marks(dataset.choices)
     tally = cells.cast(pl.String).drop_nulls().alias("value").value_counts(name="rows")
+    small = tally["value"].str.contains(r"^\s*\p{Ll}")
+    usual = small == (2 * tally["rows"].filter(small).sum() > cells.count())
     spellings: dict[str, str] = {}
-    for text in tally.sort("rows", "value", descending=[True, False])["value"]:
+    for text in tally.sort(pl.col("rows") * (1 + usual.cast(pl.Int8)), "value", descending=[True, False])["value"]:
         meaning = dataset.choices.values.get((cells.name, text), text)
         if not isinstance(meaning, Reading) and folded(meaning) not in marks:
             spellings.setdefault(folded(meaning), meaning.strip())

@@ -3,6 +3,7 @@
 import polars as pl
 
 from pgmstudio.data import grid
+from pgmstudio.data.header import HEAD_ROWS, find_header
 from pgmstudio.errors import FileError
 
 #: What a spreadsheet takes for empty text. It keeps the row of a case of which nothing is known.
@@ -33,11 +34,21 @@ def read(
     if others := [f"“{name}”" for name in sizes if name != chosen]:
         notes["sheets"] = f"Read only the sheet “{chosen}”, and not {', '.join(others)}."
     cells = cells.with_columns(pl.all().replace("", None))
-    header = grid.find_header(cells.head(grid.HEAD_ROWS).fill_null("").rows(), notes)
+    header = find_header(cells.head(HEAD_ROWS).fill_null("").rows(), notes)
     body = cells.slice(header.end)
-    body.columns = grid.column_names(header)
+    body.columns = header.columns
     rows = grid.without_empty_rows(body, skips)
     grid.note_empty_rows(len(skips), notes)
     rows = grid.without_total_row(rows, notes)
-    rows = grid.without_spare_columns(rows, header).with_columns(pl.all().replace(EMPTY_TEXT, None))
-    return rows, list(sizes) if sheet is None else book.sheet_names
+    rows = grid.without_spare_columns(rows, header.unnamed).with_columns(pl.all().replace(EMPTY_TEXT, None))
+    return rows.with_columns(map(_without_midnights, rows)), list(
+        sizes
+    ) if sheet is None else book.sheet_names
+
+
+def _without_midnights(cells: pl.Series) -> pl.Series:
+    """A sheet keeps a date as its first moment."""
+    dated = cells.head(HEAD_ROWS).str.contains(r"^\d{4}-\d\d-\d\d 00:00:00$").any()
+    if dated and not cells.str.contains(r":\d?[1-9]|[1-9]\d?:").any():
+        return cells.str.strip_suffix(" 00:00:00")
+    return cells

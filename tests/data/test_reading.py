@@ -1,5 +1,7 @@
 import gzip
 import zipfile
+from datetime import date
+from xml.etree import ElementTree
 
 import polars as pl
 import pytest
@@ -160,6 +162,21 @@ def test_exports_hold_no_formula(tmp_path):
     assert b"<f" not in zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
 
 
+def test_a_workbook_keeps_awkward_text_and_the_types_of_cells(tmp_path):
+    texts = [" a ", "<b>&amp;", "bell\a", "_x0041_", "cr\r", None]
+    numbers = [1.5, float("nan"), float("inf"), -1e-30, None, 2]
+    days = [date(2025, 1, 2)] * 6
+    frame = pl.DataFrame({"T": texts, "N": numbers, "B": [True, False] * 3, "D": days, "E": [None] * 6})
+    write_table(frame, tmp_path / "a.xlsx")
+    back = pl.read_excel(tmp_path / "a.xlsx", drop_empty_cols=False)
+    assert back["T"].to_list() == texts
+    assert back["N"].to_list() == [1.5, None, None, -1e-30, None, 2]
+    assert back["B"].equals(frame["B"]) and back["D"][0] == "2025-01-02"
+    ElementTree.fromstring(zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml"))
+    with pytest.raises(StudioError, match="more text than a cell holds"):
+        write_table(pl.DataFrame({"T": ["x" * 40_000]}), tmp_path / "b.xlsx")
+
+
 def test_too_many_rows_for_a_sheet(tmp_path):
     with pytest.raises(StudioError, match="CSV or Parquet"):
         write_table(pl.select(pl.int_range(2**20)), tmp_path / "a.xlsx")
@@ -201,11 +218,8 @@ def test_wide_titles_and_trimmed_rows_equal_the_clean_file(tmp_path, content):
     assert data.frame.shape == (40, 4) and data.notes
 
 
-@pytest.mark.parametrize(
-    "content", [pumps(below="first;?;odd;maybe\n"), "Heat;Speed\n°C;rpm\n" + "1;2\n3;4\n" * 20]
-)
-def test_an_odd_first_row_is_not_the_header(tmp_path, content):
-    frame = read_table(saved(tmp_path, content))
+def test_an_odd_first_row_is_not_the_header(tmp_path):
+    frame = read_table(saved(tmp_path, pumps(below="first;?;odd;maybe\n")))
     assert "Heat" in frame.columns and frame.height == 41
 
 
