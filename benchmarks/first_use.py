@@ -1,9 +1,9 @@
 """Run by `benchmarks.window` in a fresh process: starts the studio as a user does, and opens each page once.
 
-Prints a line of JSON for each event. With the argument `empty` it shows a bare Qt window instead.
+Prints a line of JSON for each event. With the argument `empty` it shows a bare Qt window instead,
+and with `bars` it stops at the first bars.
 """
 
-import gc
 import json
 import os
 import sys
@@ -57,32 +57,38 @@ def empty() -> None:
 
 
 def studio(keys: list[str]) -> None:
-    gc.disable()  # As the launcher does.
+    from pgmstudio.ui.launcher import load_qt
+
+    load_qt()
     from pgmstudio.ui.application import start
 
     app = QApplication([])
     window = start(app, None)
-    session = window.session
+    session, bars = window.session, []
+
+    def use(label: str, act: Callable[[], object]) -> None:
+        report(label, longest_stall(act, lambda: session.jobs.active))
 
     def tour() -> None:
-        def use(label: str, act: Callable[[], object]) -> None:
-            report(label, longest_stall(act, lambda: session.jobs.active))
-
-        use("the rest of the start", lambda: None)
-        session.select(["BP"])
-        for title in window.panel:
-            use(title, lambda title=title: window.show_panel(title))
-        for key in keys:
-            use(window.commands[key].text().replace("&", ""), window.commands[key].trigger)
+        report("window", time.time())
+        report("from the window to the first bars", longest_stall(lambda: None, lambda: not bars))
+        if keys != ["bars"]:
+            use("the rest of the start", lambda: None)
+            use("selecting a node", lambda: session.select(["BP"]))
+            for title in window.panel:
+                use(title, lambda title=title: window.show_panel(title))
+            for key in keys:
+                use(window.commands[key].text().replace("&", ""), window.commands[key].trigger)
+        report("bars", bars[0])
         window.close_without_asking()
         app.exit()
 
     def bars_are_ready() -> None:
         if len(session.network) and session.reasoner.fresh:
             session.reasoner.changed.disconnect(bars_are_ready)
-            QTimer.singleShot(0, lambda: (window.canvas.repaint(), report("bars", time.time()), tour()))
+            QTimer.singleShot(0, lambda: (window.canvas.repaint(), bars.append(time.time())))
 
-    FirstPaint(window, lambda: report("window", time.time()))
+    FirstPaint(window, tour)
     session.reasoner.changed.connect(bars_are_ready)
     app.exec()
 

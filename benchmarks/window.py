@@ -33,7 +33,7 @@ LEFT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
 FRAMES = 40
 FRAME_GOAL = "33"
 #: The commands whose first use is timed. The gallery is last, because it stays open.
-FIRST_USES = ("edit-table", "sample-cases", "sensitivity", "tune", "samples")
+FIRST_USES = ("edit-table", "sample-cases", "sensitivity", "tune", "examples")
 
 
 class Bench(QObject):
@@ -137,11 +137,12 @@ def with_rows_reversed(net: pgm.Network, name: str) -> pgm.Network:
     return net.with_nodes([replace(net[name], distribution=table)])
 
 
-def fresh_process(*arguments: str) -> dict[str, float]:
+def fresh_process(*arguments: str, cached_kernels: bool = True) -> dict[str, float]:
     """Milliseconds by event: since the launch for `window` and `bars`, and otherwise the longest stall."""
     with tempfile.TemporaryDirectory() as folder:
         command, start = [sys.executable, "-m", "benchmarks.first_use", *arguments], time.time()
-        output = subprocess.check_output(command, env={**os.environ, "XDG_DATA_HOME": folder}, timeout=120)
+        private = {"XDG_DATA_HOME": folder} | ({} if cached_kernels else {"NUMBA_CACHE_DIR": folder})
+        output = subprocess.check_output(command, env=os.environ | private, timeout=120)
     events = dict(map(json.loads, output.splitlines()))
     return events | {key: 1000 * (events[key] - start) for key in ("window", "bars") if key in events}
 
@@ -154,6 +155,8 @@ def first_use_rows() -> Iterator[tuple[str, str, str]]:
     yield "An empty Qt window appears", figure(empty), ""
     yield "The window appears", figure(best.pop("window")), figure(3 * empty)
     yield "ALARM has its bars", figure(best.pop("bars")), "2000"
+    first = min(fresh_process("bars", cached_kernels=False)["bars"] for _ in range(3))
+    yield "ALARM has its bars on the very first start", figure(first), "5000"
     for label, stall in best.items():
         yield f"Longest stall: {label}", figure(stall), "50"
 

@@ -107,7 +107,7 @@ def main() -> None:
             window = MainWindow()
             window.showNormal()
             window.resize(*size)
-            window.size_panels()
+            window.docks.fit()
             part = scene(window) or window
             settle(window)
             part.grab().save(str(IMAGES / f"{scene.__name__.replace('_', '-')}.png"), quality=0)

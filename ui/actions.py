@@ -1,11 +1,11 @@
 """Commands as data. Menus, the toolbar, shortcuts and Ctrl+K are all made from the same table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from .field_words import FIELD_WORDS
 from .needs import Need
@@ -48,12 +48,18 @@ def _with_keys(tip: str, action: QAction) -> str:
 
 
 class Actions:
-    def __init__(self, window: QWidget, session: Session, commands: Iterable[Command]) -> None:
-        self._session = session
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._session = window, session
         self._guard = _MenuGuard(window)
         self._enabled: dict[str, bool] = {}
         self._words: dict[str, tuple[str, str]] = {}
-        self._entries = {command.key: (command, self._action(window, command)) for command in commands}
+        self._entries: dict[str, tuple[Command, QAction]] = {}
+
+    def add(self, commands: Iterable[Command]) -> None:
+        self._entries |= {command.key: (command, self._action(self._window, command)) for command in commands}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
 
     def __getitem__(self, key: str) -> QAction:
         return self._entries[key][1]
@@ -85,9 +91,9 @@ class Actions:
             if command.checked is not None:
                 action.setChecked(command.checked())
 
-    def fill(self, bar: QMenuBar) -> dict[str, QMenu]:
-        """Build the menus, and return them by path."""
-        menus = {title.replace("&", ""): bar.addMenu(title) for title in MENUS}
+    def fill(self, tops: Mapping[str, QMenu]) -> None:
+        """Put the commands into the menu bar's menus, which are given by title."""
+        menus = dict(tops)
         last_group: dict[str, int] = {}
         for command, action in sorted(self, key=lambda entry: entry[0].group):
             top, _, submenu = command.menu.partition("/")
@@ -100,7 +106,6 @@ class Actions:
         for menu in menus.values():
             menu.setToolTipsVisible(True)
             menu.aboutToShow.connect(self.refresh)
-        return menus
 
     def context_menu(self, keys: Iterable[str], parent: QWidget) -> QMenu:
         """A menu of these commands. An empty key is a separator, and what makes no sense is left out."""

@@ -3,25 +3,22 @@
 import gc
 import signal
 import sys
-from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from pgmstudio.errors import StudioError
 
 from . import theme
+from .model_file import HINT
 from .recent import recent_models
-from .recovery import Recovery, users_folder
-from .session import Session
+from .warming import warm_up
 from .window import MainWindow
 
-FIRST_SAMPLE = "alarm"
-HINT = "Click a state, such as Blood pressure: Low, and watch every bar move."
-#: Slow to import, and needed by pages as they open. A worker loads them, so none may touch Qt.
-PRELOADED = ("pgmstudio.data.dataset", "pgmstudio.analysis.report")
+FIRST_EXAMPLE = "alarm"
+FIRST_HINT = "Click a state, such as Blood pressure: Low, and watch every bar move."
 
 
 def run(model: str | None) -> int:
@@ -34,13 +31,18 @@ def start(app: QApplication, model: str | None) -> MainWindow:
     app.setOrganizationName("pgmstudio")
     app.setApplicationName("pgmstudio")
     prepare(app)
-    Recovery.folder = users_folder()
-    window = MainWindow()
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    MainWindow.recovery_folder = Path(data) / "recovery"
+    window = MainWindow(in_stages=True)
     window.show()
-    open_first_model(window, model)
-    window.recovery.offer()
-    gc.freeze()
-    _preload_after_first_beliefs(window.session)
+
+    def begin_work() -> None:
+        gc.freeze()
+        warm_up(window)
+        open_first_model(window, model)
+        window.recovery.offer()
+
+    window.stages.begin(begin_work)
     return window
 
 
@@ -62,17 +64,18 @@ def prepare(app: QApplication) -> None:
 def open_first_model(window: MainWindow, model: str | None) -> None:
     """The model that was asked for, or else the last one, or else ALARM with a hint."""
 
+    def open_example(kind: str, text: str) -> None:
+        window.file.open(FIRST_EXAMPLE, then=lambda: window.notices.show(HINT, kind, text))
+
     def fall_back(error: StudioError) -> None:
-        window.notices.show("hint", "warning", f"The last model could not be opened again. {error}")
-        window.file.open(FIRST_SAMPLE)
+        open_example("warning", f"The last model could not be opened again. {error}")
 
     if model is not None:
         window.open_path(Path(model))
     elif recent := recent_models():
         window.file.open(recent[0], fall_back)
     else:
-        window.notices.show("hint", "info", HINT)
-        window.file.open(FIRST_SAMPLE)
+        open_example("info", FIRST_HINT)
 
 
 def show_exception(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
@@ -83,19 +86,6 @@ def show_exception(kind: type[BaseException], error: BaseException, traceback: T
     windows = MainWindow.open_windows
     for window in [window for window in windows if window.isActiveWindow()] or windows[-1:]:
         window.session.complain(error)
-
-
-def _preload_after_first_beliefs(session: Session) -> None:
-    def preload() -> None:
-        if len(session.network) and session.reasoner.fresh:
-            session.reasoner.changed.disconnect(preload)
-            # Libraries stay for good. Frozen, they no longer make every full collection stall the window.
-            gc.freeze()
-            session.jobs.submit(
-                "preload", lambda _: [*map(import_module, PRELOADED)], lambda _: gc.freeze(), after_paint=True
-            )
-
-    session.reasoner.changed.connect(preload)
 
 
 def _collect_garbage() -> None:

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from pgmstudio.formats import FORMATS
+from pgmstudio import formats
 
 from . import dialogs, needs, theme
 from .actions import Command
-from .export import export_drawing, export_heat_map, export_structure
-from .gallery import Gallery
-from .help import show_help
-from .panels.likelihood import LikelihoodForm
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -31,25 +26,34 @@ def window_commands(window: MainWindow) -> list[Command]:
 def _file(window: MainWindow) -> list[Command]:
     file = window.file
 
+    def examples() -> None:
+        from .gallery import Gallery
+
+        Gallery(window, window.session.jobs, file.open).open()
+
     def export() -> None:
+        from .export import export_drawing, export_heat_map
+
         window.commit_typing()
         draw = partial(export_heat_map if window.canvas.covered else export_drawing, window.session)
         dialogs.choose_destination(window, "Export a picture", PICTURES, file.stem, draw)
 
     def export_graph() -> None:
+        from .export import export_structure
+
         window.commit_typing()
-        kinds = {kind.name: kind.extensions for kind in FORMATS if kind.loads is None}
+        kinds = {kind.name: kind.extensions for kind in formats.FORMATS if kind.loads is None}
         write = partial(export_structure, window.session)
         dialogs.choose_destination(window, "Export for Graphviz", kinds, file.stem, write)
 
     return [
-        Command("new", "&New", "File", file.new, "Start an empty network", ("Ctrl+N",)),
+        Command("new", "&New", "File", file.new, "Start an empty model", ("Ctrl+N",)),
         Command("new-window", "New &window", "File", window.open_another,
-                "Work on another network beside this one", ("Ctrl+Shift+N",)),
+                "Work on another model beside this one", ("Ctrl+Shift+N",)),
         Command("open", "&Open…", "File", lambda: file.choose(window.open_path),
                 "Open a model file", ("Ctrl+O",), 1),
-        Command("samples", "Open a sa&mple…", "File", lambda: Gallery(window, file.open).open(),
-                "Choose from the gallery of example networks", ("Ctrl+Shift+O",), 1),
+        Command("examples", "Open an exa&mple…", "File", examples,
+                "Choose one of the models that come with pgmstudio", ("Ctrl+Shift+O",), 1),
         Command("recover", "Recover &unsaved work", "File", lambda: window.recovery.offer(asked=True),
                 "Get back the changes that were kept when pgmstudio last stopped without closing", (), 1),
         Command("save", "&Save", "File", file.save, "Save the model, without the findings", ("Ctrl+S",), 2),
@@ -124,6 +128,8 @@ def _findings(window: MainWindow) -> list[Command]:
     session = window.session
 
     def uncertain() -> None:
+        from .panels.likelihood import LikelihoodForm
+
         if session.node is not None:
             form: QWidget = LikelihoodForm(session, session.node, window)
             form.adjustSize()
@@ -147,7 +153,14 @@ def _findings(window: MainWindow) -> list[Command]:
 
 def _help(window: MainWindow) -> list[Command]:
     def about() -> None:
+        from importlib.metadata import version
+
         window.session.tell(f"pgmstudio {version('pgmstudio')}, MIT licence. It never uses the network.")
+
+    def keys() -> None:
+        from .help import show_help
+
+        show_help(window, window.commands)
 
     def manual(file: str | None = None) -> None:
         from .manual.window import show_manual
@@ -158,7 +171,7 @@ def _help(window: MainWindow) -> list[Command]:
         Command("tutorial", "&Tutorial", "Help", lambda: manual("tutorial.md"),
                 "Ten minutes from a first finding to a model of your own"),
         Command("manual", "&Manual", "Help", manual, "Read and search the manual, offline", ("Shift+F1",)),
-        Command("help", "&Gestures and keys", "Help", lambda: show_help(window, window.commands),
+        Command("help", "&Gestures and keys", "Help", keys,
                 "List every gesture and keyboard shortcut", ("F1",)),
         Command("about", "&About pgmstudio", "Help", about, "Show the version"),
     ]

@@ -1,80 +1,92 @@
-"""The features that add commands to the window. A new one is a function and an entry here.
+"""What the features add to the window. A new one is a function and an entry here.
 
-Each imports its pages and its part of the library only when a command runs, so that the window opens at once.
+They are imported one by one, behind the window's first paint. Each imports its pages and its part of the
+library only when a command runs.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from .actions import Command
-from .canvas.commands import canvas_commands
-from .cases.commands import case_commands, cases_panel
-from .checks.commands import check_commands
-from .checks.panel import ChecksPanel
-from .commands import window_commands
-from .data.commands import data_commands
-from .diagnosis.panel import DiagnosisPanel, diagnosis_commands
-from .explanation.commands import explanation_commands
-from .explanation.panel import WhyPanel
-from .fields.commands import field_commands
-from .fitting.commands import fitting_commands
-from .gaussian.commands import gaussian_commands
-from .graph.commands import graph_commands
-from .lattice.commands import lattice_commands, unless_covered
-from .learning.commands import learning_commands
-from .methods import method_commands
-from .numeric.commands import numeric_commands
-from .plates.commands import plate_commands
-from .questions.commands import question_commands
-from .report.commands import report_commands
-from .review.commands import review_commands
-from .sensitivity.commands import sensitivity_commands
-from .steps.commands import step_commands
-from .structure.commands import structure_commands
-from .timeline.commands import timeline_commands
-from .validation.commands import validation_commands
-from .versions.commands import version_commands
+from . import needs
 
 if TYPE_CHECKING:
     from .window import MainWindow
 
-FEATURES: list[Callable[[MainWindow], list[Command]]] = [
-    window_commands,
-    field_commands,
-    step_commands,
-    report_commands,
-    version_commands,
-    case_commands,
-    data_commands,
-    explanation_commands,
-    diagnosis_commands,
-    fitting_commands,
-    learning_commands,
-    numeric_commands,
-    gaussian_commands,
-    validation_commands,
-    review_commands,
-    question_commands,
-    sensitivity_commands,
-    graph_commands,
-    structure_commands,
-    check_commands,
-    method_commands,
-    plate_commands,
-    lattice_commands,
-    timeline_commands,
-    lambda window: unless_covered(window.canvas, canvas_commands(window.canvas)),
-]
+#: Each function takes the window, and gives a list of `Command`.
+FEATURES = (
+    "fields.commands:field_commands",
+    "steps.commands:step_commands",
+    "report.commands:report_commands",
+    "versions.commands:version_commands",
+    "cases.commands:case_commands",
+    "data.commands:data_commands",
+    "explanation.commands:explanation_commands",
+    "diagnosis.panel:diagnosis_commands",
+    "fitting.commands:fitting_commands",
+    "learning.commands:learning_commands",
+    "numeric.commands:numeric_commands",
+    "gaussian.commands:gaussian_commands",
+    "validation.commands:validation_commands",
+    "review.commands:review_commands",
+    "questions.commands:question_commands",
+    "sensitivity.commands:sensitivity_commands",
+    "graph.commands:graph_commands",
+    "structure.commands:structure_commands",
+    "checks.commands:check_commands",
+    "methods:method_commands",
+    "plates.commands:plate_commands",
+    "lattice.commands:lattice_commands",
+    "timeline.commands:timeline_commands",
+)
 
-#: The tabs beside the canvas: title, tooltip and maker.
-PANELS: list[tuple[str, str, Callable[[MainWindow], QWidget]]] = [
-    ("Diagnosis", "The findings, what may be wrong, and what to test next", DiagnosisPanel),
-    ("Why", "How the findings led to a probability", lambda window: WhyPanel(window.session)),
-    ("Cases", "Findings that are saved under a name, in the model", cases_panel),
-    ("Checks", "Answers that the model must keep giving", lambda window: ChecksPanel(window.session)),
-    ("Problems", "Tables that still need someone's attention", lambda window: window.problems),
-]
+
+def _panels(window: MainWindow) -> Iterator[tuple[str, str, Callable[[], QWidget]]]:
+    """The tabs beside the canvas: title, tooltip and maker."""
+    session = window.session
+    from .diagnosis.panel import DiagnosisPanel
+
+    yield (
+        "Diagnosis",
+        "The findings, what may be wrong, and what to test next",
+        lambda: DiagnosisPanel(window),
+    )
+    from .explanation.panel import WhyPanel
+
+    yield "Why", "How the findings led to a probability", lambda: WhyPanel(session)
+    from .cases.commands import cases_panel
+
+    yield "Cases", "Findings that are saved under a name, in the model", lambda: cases_panel(window)
+    from .checks.tab import ChecksTab
+
+    yield "Checks", "Answers that the model must keep giving", lambda: ChecksTab(session)
+    yield "Problems", "Tables that still need someone's attention", lambda: window.problems
+
+
+def add_features(window: MainWindow) -> Iterator[None]:
+    """Add the panels, the inspector and the commands, in steps that are each too short to be felt."""
+    session, tabs = window.session, window.panels
+    for title, tip, make in _panels(window):
+        yield
+        window.panel[title] = make()
+        yield
+        tabs.setTabToolTip(tabs.addTab(window.panel[title], title), tip)
+        yield
+    problems = tabs.indexOf(window.problems)
+    window.problems.count_changed.connect(
+        lambda count: tabs.setTabText(problems, f"Problems ({count})" if count else "Problems")
+    )
+    needs.fit_tabs(tabs, session, {"Why": needs.plain})
+    inspector = window.inspector
+    needs.fit_tabs(
+        inspector, session, {"States": needs.states, "Chart": needs.variable, "Graph": needs.static}
+    )
+    yield
+    window.inspector_dock.setWidget(inspector)
+    for feature in FEATURES:
+        yield
+        window.commands.add(resolve_name(f"{__package__}.{feature}")(window))

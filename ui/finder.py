@@ -66,7 +66,7 @@ class Finder(QLineEdit):
     #: The search is over, and the keyboard should go back to the canvas.
     finished = Signal()
 
-    def __init__(self, session: Session, actions: Callable[[], Actions], window: QWidget) -> None:
+    def __init__(self, session: Session, actions: Actions, window: QWidget) -> None:
         super().__init__(window)
         self._session = session
         self._actions = actions
@@ -116,7 +116,7 @@ class Finder(QLineEdit):
                 for state in node.states:
                     enter = partial(self._enter, node.name, state)
                     yield Match(describe_finding(node, state), "Enter finding", enter, f"{node.name} {state}")
-        actions, unsuitable, offered = self._actions(), [], set()
+        actions, unsuitable, offered = self._actions, [], set()
         for command, action in actions:
             (text, tip), submenu = actions.words(command), command.menu.partition("/")[2]
             text = (f"{submenu}: {text}" if submenu not in text else text).replace("&", "")

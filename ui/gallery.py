@@ -1,10 +1,10 @@
-"""The bundled samples, with pictures."""
+"""The examples, with pictures."""
 
 from collections.abc import Callable
 from functools import partial
 from textwrap import shorten
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
@@ -16,55 +16,62 @@ from pgmstudio.notation import counted
 from .controls import Column
 from .dialogs import fit_to_screen
 from .export import thumbnail
+from .jobs import Jobs
 from .lattice.shading import case_picture
 from .text import describe, label
 
 PICTURE = QSize(290, 150)
 TILE_HEIGHT = 305
 MOST_COLUMNS = 3
+_LANE = "gallery"
 
 
 class Gallery(QDialog):
-    def __init__(self, parent: QWidget, open_sample: Callable[[str], None]) -> None:
+    def __init__(self, parent: QWidget, jobs: Jobs, open_example: Callable[[str], None]) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Open a sample")
+        self.setWindowTitle("Open an example")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._open_sample = open_sample
-        self._undrawn: list[tuple[QLabel, Network]] = []
-        self.tiles = {name: self._tile(name, native.loads(sample_bytes(name))) for name in sample_names()}
+        self._open_example = open_example
+        self.tiles = {name: self._tile(name) for name in sample_names()}
         grid = QGridLayout()
         grid.setSpacing(12)
         columns = max(1, min(parent.screen().availableSize().width() // (PICTURE.width() + 50), MOST_COLUMNS))
         for index, tile in enumerate(self.tiles.values()):
             grid.addWidget(tile, *divmod(index, columns))
-        page = Column("Samples")
+        page = Column("Examples")
         page.column.addLayout(grid)
         page.column.addStretch()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(page)
         fit_to_screen(self, QSize(grid.sizeHint().width() + 44, 2 * TILE_HEIGHT + 46), parent)
-        QTimer.singleShot(0, self, self._draw_next)
+        self.finished.connect(lambda: jobs.cancel(_LANE))
+        self._fill_in_turn(jobs, list(self.tiles))
 
-    def _draw_next(self) -> None:
-        """One picture at a time, so that the window goes on answering."""
-        frame, network = self._undrawn.pop(0)
+    def _fill_in_turn(self, jobs: Jobs, names: list[str]) -> None:
+        """One tile at a time, each read by a worker, so that the window goes on answering."""
+
+        def fill(network: Network) -> None:
+            self._fill(self.tiles[names[0]], network)
+            self._fill_in_turn(jobs, names[1:])
+
+        if names:
+            jobs.submit(_LANE, lambda _: native.loads(sample_bytes(names[0])), fill, after_paint=True)
+
+    def _tile(self, name: str) -> QPushButton:
+        tile = QPushButton(accessibleName=name)
+        tile.setProperty("kind", "tile")
+        tile.setFixedSize(PICTURE.width() + 20, TILE_HEIGHT)
+        tile.clicked.connect(partial(self._choose, name))
+        return tile
+
+    def _fill(self, tile: QPushButton, network: Network) -> None:
+        describe(tile, network.title, f"{network.description}\n\n{network.source}")
         draw = case_picture if network.lattice and network.cases else thumbnail
         picture = QPixmap.fromImage(draw(network, PICTURE * self.devicePixelRatioF()))
         picture.setDevicePixelRatio(self.devicePixelRatioF())
-        frame.setPixmap(picture)
-        if self._undrawn:
-            QTimer.singleShot(1, self, self._draw_next)
-
-    def _tile(self, name: str, network: Network) -> QPushButton:
-        tile = QPushButton()
-        tile.setProperty("kind", "tile")
-        tile.setFixedSize(PICTURE.width() + 20, TILE_HEIGHT)
-        describe(tile, network.title, f"{network.description}\n\n{network.source}")
-        tile.clicked.connect(partial(self._choose, name))
-        frame = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        frame = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, pixmap=picture)
         frame.setFixedHeight(PICTURE.height())
-        self._undrawn.append((frame, network))
         column = QVBoxLayout(tile)
         column.setContentsMargins(10, 10, 10, 10)
         column.setSpacing(4)
@@ -75,7 +82,6 @@ class Gallery(QDialog):
         column.addWidget(
             self._text(f"{counted(len(network.variables), 'node')} · {network.source}", "muted", 2)
         )
-        return tile
 
     @staticmethod
     def _text(text: str, kind: str, lines: int) -> QLabel:
@@ -89,4 +95,4 @@ class Gallery(QDialog):
 
     def _choose(self, name: str) -> None:
         self.accept()
-        self._open_sample(name)
+        self._open_example(name)

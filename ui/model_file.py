@@ -10,17 +10,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from pgmstudio import formats
 from pgmstudio.errors import BadRows, StudioError
-from pgmstudio.formats import FORMATS
 from pgmstudio.model import Network
 
 from . import dialogs, recent
-from .opening import Origin, opened
-from .saving import UNSEEN, Saving
+from .origin import Origin
 
 if TYPE_CHECKING:
+    from .saving import Saving
     from .window import MainWindow
 
+#: Topics of notices that are about one model, and go with it.
+HINT, UNSEEN = "hint", "unseen"
 _BAD_ROWS = "bad rows"
 
 
@@ -69,19 +71,25 @@ class ModelFile(QObject):
     def replace(self, network: Network, origin: Origin) -> None:
         """Put a model in place of the open one, without asking."""
         self.origin = origin
-        self._window.notices.dismiss(_BAD_ROWS)
-        self._window.notices.dismiss(UNSEEN)
+        for topic in (HINT, UNSEEN, _BAD_ROWS):
+            self._window.notices.dismiss(topic)
         self._session.open(network)
         self.changed.emit()
 
     def open(
-        self, source: str, on_error: Callable[[StudioError], None] | None = None, repair: bool = False
+        self,
+        source: str,
+        on_error: Callable[[StudioError], None] | None = None,
+        repair: bool = False,
+        then: Callable[[], None] = lambda: None,
     ) -> None:
-        """`source` is a path or the name of a sample. If it cannot be read, the open work stays."""
+        """`source` is a path or the name of an example. If it cannot be read, the open work stays."""
+        from .opening import opened
 
         def show(origin: Origin) -> None:
             self.replace(origin.network, origin)
             recent.remember(str(origin.path or source))
+            then()
 
         def fail(error: StudioError) -> None:
             if on_error is not None:
@@ -102,14 +110,14 @@ class ModelFile(QObject):
         )
 
     def choose(self, then: Callable[[Path], None]) -> None:
-        extensions = [extension for kind in FORMATS if kind.loads for extension in kind.extensions]
+        extensions = [extension for kind in formats.FORMATS if kind.loads for extension in kind.extensions]
         dialogs.choose_file(self._window, "Open a model", {"Models": [*extensions, ".neta", ".gz"]}, then)
 
     def save(self) -> None:
-        Saving(self._window).in_place()
+        self._saving().in_place()
 
     def save_as(self) -> None:
-        Saving(self._window).elsewhere()
+        self._saving().elsewhere()
 
     def before_losing_work(self, then: Callable[[], None]) -> None:
         self._window.commit_typing()
@@ -117,10 +125,15 @@ class ModelFile(QObject):
             then()
             return
         # Asked again after the save, in case it left something out or there were edits while it ran.
-        saving = Saving(self._window, lambda: self.before_losing_work(then))
+        saving = self._saving(lambda: self.before_losing_work(then))
         if self.origin.lossy:
             question = f"“{self.name}” holds only part of this model. Save all of it in another format?"
             save = {"&Save as…": saving.elsewhere}
         else:
             question, save = f"Save the changes to “{self.name}”?", {"&Save": saving.in_place}
         dialogs.ask(self._window, question, "What you don’t save is lost.", {**save, "&Don’t save": then})
+
+    def _saving(self, then: Callable[[], None] = lambda: None) -> Saving:
+        from .saving import Saving
+
+        return Saving(self._window, then)

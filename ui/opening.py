@@ -1,46 +1,27 @@
-"""Reading a model for the window, on a worker, with all that must be remembered about its file."""
+"""Reading a model for the window, on a worker."""
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from pgmstudio import formats
 from pgmstudio.errors import FileError, StudioError
-from pgmstudio.formats import Format, read
-from pgmstudio.formats.registry import format_of_name
+from pgmstudio.formats.registry import Format, format_of_name
 from pgmstudio.graph.layout import drawn
 from pgmstudio.model import Network
 from pgmstudio.progress import Progress, unwatched
 from pgmstudio.storage.reading import fingerprint
 
+from .origin import Origin
 from .recovery_journal import Journal
 
 
-@dataclass(eq=False)
-class Origin:
-    """Where the open model came from, or was last saved."""
-
-    #: The model at that moment.
-    network: Network = field(default_factory=Network)
-    #: None for a new model or a sample.
-    path: Path | None = None
-    #: Of the file as we last read or wrote it.
-    fingerprint: str | None = None
-    #: What the file holds that was not read, and the rows that were read otherwise than they stand.
-    omitted: tuple[str, ...] = ()
-    repaired: tuple[str, ...] = ()
-    #: Why the file must not be saved over, if it must not.
-    protection: str = ""
-    #: Whether the last save left out part of the model.
-    lossy: bool = False
-
-
 def opened(source: str, repair: bool = False, progress: Progress = unwatched) -> Origin:
-    """`source` is a path or the name of a sample."""
+    """`source` is a path or the name of an example."""
     path = Path(source).absolute()
     # Before reading, so that a change in between counts as a change.
     mark = fingerprint(path)
-    found = read(source, repair=repair)
+    found = formats.read(source, repair=repair)
     origin = Origin(drawn(found.network, found.foreign, progress), path if mark else None, mark)
     origin.omitted, origin.repaired = found.omitted, found.repaired
     if origin.omitted:

@@ -6,7 +6,7 @@ KEPT = 10
 
 
 def recent_models() -> list[str]:
-    """Paths and names of samples, the latest first."""
+    """Paths and names of examples, the latest first."""
     stored = QSettings().value("recent", [], list)
     return [str(source) for source in stored] if isinstance(stored, list) else []
 

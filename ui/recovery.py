@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QDateTime, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QDateTime, QObject, QTimer
 
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network
@@ -15,7 +15,8 @@ from pgmstudio.notation import counted
 
 from . import dialogs
 from .jobs import Jobs
-from .opening import Origin, recovered
+from .opening import recovered
+from .origin import Origin
 from .recovery_journal import Journal, Label, left_behind
 
 if TYPE_CHECKING:
@@ -26,18 +27,10 @@ DELAY_MS = 1000
 _LANE, _OFFER, _FAILURE = "journal", "recovery", "no recovery"
 
 
-def users_folder() -> Path:
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    return Path(data) / "recovery"
-
-
 class Recovery(QObject):
-    #: Only the application sets it, so that a window made by a script or a test keeps no journal.
-    folder: ClassVar[Path | None] = None
-
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: MainWindow, folder: Path | None) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self.folder = window, folder
         self._journal = Journal.new(self.folder) if self.folder else None
         #: What the journal holds, or is about to.
         self._kept: tuple[Label, Network] | None = None
@@ -131,7 +124,6 @@ class Recovery(QObject):
         self._journal, self._kept = journal, None
         self._window.session.jobs.cancel("open")
         self._window.file.replace(network, origin)
-        self._window.notices.dismiss("hint")
         self._window.session.tell("Restored. Save to keep these changes.")
 
     def _discard(self, journal: Journal) -> None:

@@ -13,7 +13,6 @@ import msgspec
 from PySide6.QtCore import QLockFile
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats import native
 from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Network
 from pgmstudio.storage.atomic import atomic_write, remove_abandoned_drafts
@@ -52,6 +51,8 @@ class Journal:
         self._lock.unlock()
 
     def write(self, label: Label, network: Network) -> None:
+        from pgmstudio.formats import native
+
         folder = self.path.parent
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -74,6 +75,8 @@ class Journal:
             return Label("Unknown model")
 
     def network(self) -> Network:
+        from pgmstudio.formats import native
+
         with naming(self.path):
             return native.loads(read_bytes(self.path).partition(b"\n")[2], Reading())
 

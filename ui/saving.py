@@ -16,13 +16,12 @@ from pgmstudio.storage.reading import fingerprint, naming
 
 from . import dialogs, recent
 from .caveats import bullets
-from .opening import Origin
+from .model_file import UNSEEN
+from .origin import Origin
 from .versions.commands import versions_page
 
 if TYPE_CHECKING:
     from .window import MainWindow
-
-UNSEEN = "unseen"
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class _Outcome:
 class Saving:
     """`then` is called once the file is written, and never if the user cancels or the save fails."""
 
-    def __init__(self, window: MainWindow, then: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, window: MainWindow, then: Callable[[], None]) -> None:
         self._window, self._then = window, then
         self._file, self._session = window.file, window.session
         self._origin = window.file.origin

@@ -1,117 +1,142 @@
 """The main window: it puts the canvas, the panels and the commands together."""
 
+from __future__ import annotations
+
 import sys
-from functools import partial
+from collections.abc import Iterator
+from functools import cached_property, partial
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QMenu, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from pgmstudio.data import is_data_file
-
-from . import recent
-from .actions import Actions
+from . import menus
+from .actions import MENUS, Actions
+from .canvas.commands import canvas_commands
 from .canvas.view import Canvas
-from .cases.commands import force_menu
-from .cases.panel import CasesPanel
-from .caveats import Caveats
-from .checks.editor import CheckEditor
-from .data.desk import DataDesk
-from .features import FEATURES, PANELS
+from .commands import window_commands
+from .docks import Docks
 from .finder import Finder
-from .graph.commands import graph_menu
-from .learning.commands import learning_menu
+from .lattice.commands import unless_covered
 from .model_file import ModelFile
-from .needs import fit_tabs, plain, states, static, variable
 from .notices import Notices
-from .panels.findings import FindingChips
-from .panels.inspector import Inspector
-from .panels.problems import ProblemsPanel
-from .recovery import Recovery
 from .session import Session
+from .stages import Stages
 from .status import StatusBar
-from .text import literal, menu_text
+from .text import menu_text
 from .workbench import Workbench
+
+if TYPE_CHECKING:
+    from .data.desk import DataDesk
+    from .panels.findings import FindingChips
+    from .panels.inspector import Inspector
+    from .panels.problems import ProblemsPanel
 
 #: Enough to read ALARM whole.
 IDEAL_SIZE = QSize(1920, 1080)
-#: Command keys with their short captions, in groups.
-TOOLBAR = (
-    {"open": "Open", "samples": "Gallery", "save": "Save"},
-    {"undo": "Undo", "redo": "Redo"},
-    {"add-node": "Add node", "arrange": "Arrange", "fit": "Zoom to fit"},
-    {"clear-findings": "Clear findings"},
-    {"import-data": "Import data", "sample-cases": "Sample", "fit-tables": "Fit to data"},
-)
-#: What the window adds to the canvas's menu for a node.
-NODE_MENU = (
-    "explain",
-    "add-check",
-    "sensitivity",
-    "tune",
-    "edit-table",
-    "draw-plate",
-    "show-plate",
-    "enter-measurement",
-    "uncertain-finding",
-    "retract-finding",
-)
 
 
 class MainWindow(QMainWindow):
     #: Qt does not keep a window without a parent alive.
-    open_windows: ClassVar[list["MainWindow"]] = []
+    open_windows: ClassVar[list[MainWindow]] = []
+    #: Only the application sets it, so that a window made by a script or a test keeps no journal.
+    recovery_folder: ClassVar[Path | None] = None
 
-    def __init__(self) -> None:
+    def __init__(self, in_stages: bool = False) -> None:
+        """With `in_stages`, the features wait for `stages` to begin."""
         super().__init__()
         self.setAcceptDrops(True)
         session = Session(self)
         self.session: Session = session
         self.canvas: Canvas = Canvas(session, self)
         self.workbench = Workbench(self.canvas)
-        self.inspector = Inspector(session)
+        self.setCentralWidget(self.workbench.splitter)
         self.file: ModelFile = ModelFile(self)
         self.notices: Notices = Notices(self.workbench.splitter, self.canvas, session)
-        self.caveats = Caveats(self)
-        self.recovery: Recovery = Recovery(self)
         self.status = StatusBar(session)
-        self.data_desk = DataDesk(self)
-        self.finder = Finder(session, lambda: self.commands, self)
-        self.findings: FindingChips = FindingChips(session)
-        self.problems: ProblemsPanel = ProblemsPanel(session)
-        self.panel: dict[str, QWidget] = {}
-        self.panels = self._panels()
-        self.panel_dock = self._dock("Panels", self.panels)
-        self.inspector_dock = self._dock("Inspector", self.inspector)
-        self.commands: Actions = Actions(
-            self, session, [each for feature in FEATURES for each in feature(self)]
-        )
-        self._may_close = False
-        fit_tabs(self.panels, session, {"Why": plain})
-        fit_tabs(self.inspector, session, {"States": states, "Chart": variable, "Graph": static})
-
-        self.setCentralWidget(self.workbench.splitter)
         self.setStatusBar(self.status)
-        self._build_menus()
-        self._build_toolbar()
+        self.docks = Docks(self, session)
+        self.panel_dock: QDockWidget = self.docks.panels
+        self.inspector_dock: QDockWidget = self.docks.inspector
+        self.panel: dict[str, QWidget] = {}
+        self.panels: QTabWidget = QTabWidget(accessibleName="Panels")
+        self.panel_dock.setWidget(self.panels)
+        self.commands: Actions = Actions(self, session)
+        self.finder: Finder = Finder(session, self.commands, self)
+        self.commands.add(window_commands(self))
+        self.commands.add(unless_covered(self.canvas, canvas_commands(self.canvas)))
+        self._menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
+        self._toolbar = menus.add_toolbars(self)
+        menus.fill_toolbar(self._toolbar, self.commands)
+        self._may_close = False
+
         self._restore_size()
+        self._refresh()
         for signal in (session.changed, session.selection_changed, session.data_changed, self.file.changed):
             signal.connect(self._refresh)
         self.finder.finished.connect(self.canvas.setFocus)
-        self.canvas.context_menu_requested.connect(self._show_context_menu)
+        self.canvas.context_menu_requested.connect(partial(menus.show_canvas_menu, self))
         self.canvas.setFocus()
         self.open_windows.append(self)
-        session.open(session.network)
+        self.stages = Stages(self, self._the_rest())
+        for menu in self._menus.values():
+            # On macOS the menu bar is not part of the window.
+            menu.aboutToShow.connect(self.stages.finish)
+        if not in_stages:
+            self.stages.finish()
 
-    def open_another(self) -> "MainWindow":
+    def _the_rest(self) -> Iterator[None]:
+        from .features import add_features
+
+        yield from add_features(self)
+        self.commands.fill(self._menus)
+        self.recent_menu = menus.recent_menu(self)
+        self._menus["File"].insertMenu(self.commands["examples"], self.recent_menu)
+        menus.fill_toolbar(self._toolbar, self.commands)
+        yield
+        from .caveats import Caveats
+        from .recovery import Recovery
+
+        self.caveats = Caveats(self)
+        self.recovery: Recovery = Recovery(self, self.recovery_folder)
+        yield
+        self.session.open(self.session.network)
+
+    @cached_property
+    def inspector(self) -> Inspector:
+        from .panels.inspector import Inspector
+
+        return Inspector(self.session)
+
+    @cached_property
+    def findings(self) -> FindingChips:
+        from .panels.findings import FindingChips
+
+        return FindingChips(self.session)
+
+    @cached_property
+    def problems(self) -> ProblemsPanel:
+        from .panels.problems import ProblemsPanel
+
+        return ProblemsPanel(self.session)
+
+    @cached_property
+    def data_desk(self) -> DataDesk:
+        from .data.desk import DataDesk
+
+        return DataDesk(self)
+
+    def open_another(self) -> MainWindow:
         window = MainWindow()
         window.move(self.pos() + QPoint(40, 40))
         window.show()
         return window
 
     def open_path(self, path: Path) -> None:
+        from pgmstudio.data import is_data_file
+
         if is_data_file(path):
             self.data_desk.import_file(path)
         else:
@@ -124,9 +149,12 @@ class MainWindow(QMainWindow):
 
     def commit_typing(self) -> None:
         """Put whatever is half typed into the model, before that is saved, drawn or closed."""
+        from .cases.panel import CasesPanel
+        from .checks.tab import ChecksTab
+
         commits = [self.canvas.editing.finish_typing, self.inspector.commit]
         commits += [panel.commit for panel in self.findChildren(CasesPanel)]
-        commits += [editor.commit for editor in self.findChildren(CheckEditor)]
+        commits += [tab.commit for tab in self.findChildren(ChecksTab)]
         with self.notices.keeping_refusals():
             for commit in commits:
                 try:
@@ -146,6 +174,7 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.stages.finish()
         self.commit_typing()
         if self.file.modified and not self._may_close:
             event.ignore()
@@ -182,66 +211,6 @@ class MainWindow(QMainWindow):
         present = next((index for index, area in enumerate(areas) if focus and area.isAncestorOf(focus)), -1)
         areas[(present + 1) % len(areas)].setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _panels(self) -> QTabWidget:
-        tabs = QTabWidget()
-        tabs.setAccessibleName("Panels")
-        for title, tip, make in PANELS:
-            self.panel[title] = make(self)
-            tabs.setTabToolTip(tabs.addTab(self.panel[title], title), tip)
-        self.problems.count_changed.connect(
-            lambda count: tabs.setTabText(
-                tabs.indexOf(self.problems), f"Problems ({count})" if count else "Problems"
-            )
-        )
-        return tabs
-
-    def _dock(self, title: str, content: QWidget) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setWidget(content)
-        # The tabs are heading enough, until the dock is a window of its own.
-        blank = QWidget()
-        dock.setTitleBarWidget(blank)
-        dock.topLevelChanged.connect(
-            lambda floating: dock.setTitleBarWidget(None if floating else blank)  # type: ignore[arg-type]
-        )
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
-        return dock
-
-    def _build_menus(self) -> None:
-        file_menu = self.commands.fill(self.menuBar())["File"]
-        self.recent_menu = QMenu("Open &recent", self, toolTipsVisible=True)
-        self.recent_menu.aboutToShow.connect(self._list_recent)
-        file_menu.insertMenu(self.commands["samples"], self.recent_menu)
-
-    def _list_recent(self) -> None:
-        self.recent_menu.clear()
-        for source in recent.recent_models():
-            path = Path(source)
-            text = f"{path.name}  ({path.parent.name if path.is_absolute() else 'sample'})"
-            action = self.recent_menu.addAction(menu_text(text), partial(self.file.open, source))
-            action.setToolTip(literal(source))
-        self.recent_menu.addSeparator()
-        self.recent_menu.addAction("Clear this list", recent.forget_all)
-
-    def _build_toolbar(self) -> None:
-        bar = self.addToolBar("Toolbar")
-        bar.setMovable(False)
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        for group in TOOLBAR:
-            for key, caption in group.items():
-                self.commands[key].setIconText(caption)
-                bar.addAction(self.commands[key])
-            bar.addSeparator()
-        # A bar of its own, so that in a narrow window the buttons give way and Ctrl+K still has its box.
-        bar = self.addToolBar("Search")
-        bar.setMovable(False)
-        spacer = QWidget()
-        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(spacer)
-        bar.addWidget(self.finder)
-        bar.setMinimumWidth(bar.sizeHint().width())
-
     def _restore_size(self) -> None:
         stored = QSettings().value("geometry")
         if not (isinstance(stored, QByteArray) and self.restoreGeometry(stored)):
@@ -249,20 +218,7 @@ class MainWindow(QMainWindow):
             self.resize(room.boundedTo(IDEAL_SIZE))
             if room.height() <= IDEAL_SIZE.height():
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.size_panels()
-
-    def size_panels(self) -> None:
-        docks = [self.panel_dock, self.inspector_dock]
-        self.resizeDocks(docks, [470 if self.width() > 1600 else 390] * 2, Qt.Orientation.Horizontal)
-        self.resizeDocks(docks, [610, 390], Qt.Orientation.Vertical)
-
-    def _show_context_menu(self, position: QPoint, keys: list[str]) -> None:
-        self.commands.refresh()
-        keys = [*keys, "", *learning_menu(self.commands), "", *graph_menu(len(self.session.selection))]
-        menu = self.commands.context_menu([*NODE_MENU, "", *keys] if self.session.node else keys, self)
-        if self.session.node is not None and self.commands["force-state"].isEnabled():
-            menu.insertMenu(self.commands["retract-finding"], force_menu(self, self.session.node, menu))
-        menu.popup(position)
+        self.docks.fit()
 
     def _refresh(self) -> None:
         self.setWindowTitle(f"{self.file.name.replace('[*]', '[*][*]')}[*] – pgmstudio")

@@ -12,16 +12,15 @@ import pgmstudio as pgm
 from pgmstudio.model import Table, edits
 from pgmstudio.storage.atomic import atomic_write
 from pgmstudio.ui import recovery
-from pgmstudio.ui.recovery import Recovery
 from pgmstudio.ui.recovery_journal import Journal, Label, left_behind
 from pgmstudio.ui.window import MainWindow
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(Recovery, "folder", tmp_path / "recovery")
+    monkeypatch.setattr(MainWindow, "recovery_folder", tmp_path / "recovery")
     monkeypatch.setattr(recovery, "DELAY_MS", 20)
-    return Recovery.folder
+    return MainWindow.recovery_folder
 
 
 def journals(folder):

@@ -13,7 +13,7 @@ from pgmstudio.cli.files import load_drawing
 from pgmstudio.formats import Format, losses, native, registry
 from pgmstudio.model import Mark, edits
 from pgmstudio.ui.application import show_exception
-from pgmstudio.ui.opening import Origin
+from pgmstudio.ui.origin import Origin
 
 UMBRELLA = """<BIF VERSION="0.3"><NETWORK><NAME>umbrella</NAME>
 <VARIABLE TYPE="nature"><NAME>Rain</NAME><OUTCOME>yes</OUTCOME><OUTCOME>no</OUTCOME>

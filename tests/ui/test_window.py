@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessage
 
 import pgmstudio as pgm
 from pgmstudio.model import RuledOut, edits
-from pgmstudio.ui.application import HINT, open_first_model, show_exception
+from pgmstudio.ui.application import FIRST_HINT, open_first_model, show_exception
 from pgmstudio.ui.gallery import Gallery
 from pgmstudio.ui.panels.likelihood import LikelihoodForm
 from tests.alarm import ALARM_ANSWERS
@@ -36,7 +36,7 @@ def test_the_status_bar_counts_and_gives_the_probability_of_the_findings(studio)
 def test_the_first_start_shows_alarm_and_later_ones_the_last_model(studio, tmp_path):
     open_first_model(studio.window, None)
     studio.settle()
-    assert (len(studio.session.network), studio.notice("hint")) == (37, HINT)
+    assert (len(studio.session.network), studio.notice("hint")) == (37, FIRST_HINT)
     pgm.save(pgm.load("flu"), path := tmp_path / "flu.xml")
     studio.open(path)
     studio.press("Ctrl+N")
@@ -132,8 +132,8 @@ def test_a_dropped_file_opens_laid_out_and_a_bad_one_leaves_the_work(studio, tmp
     assert studio.dialog(QMessageBox) is None
 
 
-def test_the_gallery_opens_a_sample(studio):
-    studio.click_button("Gallery")
+def test_the_gallery_opens_an_example(studio):
+    studio.click_button("Examples")
     studio.click(studio.dialog(Gallery).tiles["burglary"])
     assert studio.session.network == pgm.load("burglary")
 

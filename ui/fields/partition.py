@@ -1,14 +1,17 @@
 """The partition function, for the status bar."""
 
 import math
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel
 
-from pgmstudio.inference import Engine
 from pgmstudio.notation import from_log
 
 from ..session import Session
 from ..text import describe
+
+if TYPE_CHECKING:
+    from pgmstudio.inference import Engine
 
 _LANE = "partition"
 

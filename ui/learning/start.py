@@ -11,7 +11,7 @@ from pgmstudio.model import Network
 from pgmstudio.progress import Progress, portion
 
 from ..controls import button
-from ..opening import Origin
+from ..origin import Origin
 
 if TYPE_CHECKING:
     from pgmstudio.data import Data

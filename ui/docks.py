@@ -1,0 +1,49 @@
+"""The column beside the canvas: the panels above, and the inspector below."""
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+from .session import Session
+
+#: Of the inspector while nothing is selected: room for its tabs and a sentence.
+_IDLE_HEIGHT = 150
+
+
+class Docks(QObject):
+    def __init__(self, window: QMainWindow, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.panels, self.inspector = self._dock("Panels"), self._dock("Inspector")
+        self._inspecting = False
+        session.selection_changed.connect(self._follow)
+
+    def fit(self) -> None:
+        """Give them the sizes that suit the window."""
+        width = 470 if self._window.width() > 1600 else 390
+        self._window.resizeDocks([self.panels, self.inspector], [width] * 2, Qt.Orientation.Horizontal)
+        self._share_height()
+
+    def _follow(self) -> None:
+        # Only between none and some, so that a divider that the user dragged stays from node to node.
+        if self._inspecting != bool(self._session.selection):
+            self._inspecting = not self._inspecting
+            self._share_height()
+
+    def _share_height(self) -> None:
+        room = self._window.centralWidget().height()
+        share = 0.5 if self._window.height() < 900 else 0.42
+        lower = round(share * room) if self._inspecting else _IDLE_HEIGHT
+        heights = [max(room - lower, 1), lower]
+        self._window.resizeDocks([self.panels, self.inspector], heights, Qt.Orientation.Vertical)
+
+    def _dock(self, title: str) -> QDockWidget:
+        dock = QDockWidget(title, self._window)
+        dock.setWidget(QWidget())
+        # The tabs are heading enough, until the dock is a window of its own.
+        blank = QWidget()
+        dock.setTitleBarWidget(blank)
+        dock.topLevelChanged.connect(
+            lambda floating: dock.setTitleBarWidget(None if floating else blank)  # type: ignore[arg-type]
+        )
+        self._window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+        return dock
