@@ -6,11 +6,11 @@ from pgmstudio.model import Expect, edits
 @pytest.fixture
 def panel(studio):
     studio.open("burglary")
-    return studio.window.panel["Checks"]
+    return studio.window.panel["Checks"].widget
 
 
 def title(studio, panel):
-    return studio.window.panels.tabText(studio.window.panels.indexOf(panel))
+    return studio.window.panels.tabText(studio.window.panels.indexOf(panel.parentWidget()))
 
 
 def click_row(studio, panel, row):

@@ -133,7 +133,7 @@ def test_what_makes_no_sense_is_disabled_and_says_why(field):
     field.click_state("A", "0", Qt.KeyboardModifier.AltModifier)
     assert not field.session.findings
     click_title(field, "f(A, B)")
-    states = window.inspector.indexOf(window.inspector.states)
+    states = window.inspector.indexOf(window.inspector.tabs["States"])
     assert not window.inspector.isTabEnabled(states)
     assert "no states" in window.inspector.tabToolTip(states)
     field.open("asia")

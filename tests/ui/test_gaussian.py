@@ -151,8 +151,8 @@ def test_the_chart_compares_prior_and_posterior(hybrid):
     hybrid.session.select(["Height"])
     hybrid.show_tab(inspector, "Chart")
     hybrid.click_state("Sex", "Male")
-    assert "Now: mean 178.00 cm, standard deviation 6.00 cm" in inspector.chart.caption.text()
-    prior, now = (line.getData() for line in inspector.chart.densities.item.listDataItems())
+    assert "Now: mean 178.00 cm, standard deviation 6.00 cm" in inspector.page("Chart").caption.text()
+    prior, now = (line.getData() for line in inspector.page("Chart").densities.item.listDataItems())
     assert now[1] == pytest.approx([NormalDist(178, 6).pdf(x) for x in now[0]])
     assert np.trapezoid(prior[1], prior[0]) == pytest.approx(1, abs=0.005)
 

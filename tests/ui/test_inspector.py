@@ -27,7 +27,7 @@ def inspector(qtbot, session):
 
 def turn_to(inspector, page):
     bar = inspector.tabBar()
-    click(bar, bar.tabRect(inspector.indexOf(page)).center())
+    click(bar, bar.tabRect(inspector.indexOf(page.parentWidget())).center())
     QApplication.processEvents()
     return page
 
@@ -48,7 +48,7 @@ def bar_lengths(widget, colour):
 
 
 def test_states_are_added_renamed_and_reordered(inspector, session):
-    page = turn_to(inspector, inspector.states)
+    page = turn_to(inspector, inspector.page("States"))
     session.set_findings("find", {"Fever": "None"})
     retype(page.new_state, "Extreme\n")
     click_cell(page.list, 0, 0)
@@ -63,7 +63,7 @@ def test_states_are_added_renamed_and_reordered(inspector, session):
 
 
 def test_a_repeated_state_is_refused_in_place(inspector, session):
-    page = turn_to(inspector, inspector.states)
+    page = turn_to(inspector, inspector.page("States"))
     click(page.buttons["Rename"])
     write("Mild\n")
     QApplication.processEvents()
@@ -74,7 +74,7 @@ def test_a_repeated_state_is_refused_in_place(inspector, session):
 
 @pytest.mark.parametrize(("downs", "expected"), [(0, [2 / 9, 7 / 9]), (1, [0.3, 0.7]), (2, [0.2, 0.8])])
 def test_the_user_chooses_where_a_removed_state_goes(inspector, session, settle, downs, expected):
-    page = turn_to(inspector, inspector.states)
+    page = turn_to(inspector, inspector.page("States"))
     click_cell(page.list, 0, 0)
     press(Key.Key_Delete)
     assert session.network == clinic()
@@ -87,7 +87,7 @@ def test_the_user_chooses_where_a_removed_state_goes(inspector, session, settle,
 
 
 def test_a_half_typed_state_goes_to_its_own_node(inspector, session):
-    page = turn_to(inspector, inspector.states)
+    page = turn_to(inspector, inspector.page("States"))
     click(page.buttons["Rename"])
     write("Absent")
     session.select(["Flu"])
@@ -99,7 +99,7 @@ def test_a_half_typed_state_goes_to_its_own_node(inspector, session):
 
 
 def test_about_edits_the_node(inspector, session):
-    page = turn_to(inspector, inspector.about)
+    page = turn_to(inspector, inspector.page("About"))
     session.set_findings("find", {"Fever": "High"})
     retype(page.name, "Flu\n")
     assert page.error.isVisible()
@@ -117,7 +117,7 @@ def test_about_edits_the_node(inspector, session):
 def test_with_no_node_about_edits_the_network(inspector, session):
     session.select([])
     assert inspector.table.advice.isVisible()
-    page = turn_to(inspector, inspector.about)
+    page = turn_to(inspector, inspector.page("About"))
     retype(page.title, "Clinic")
     inspector.commit()
     assert session.network.title == "Clinic"
@@ -126,16 +126,16 @@ def test_with_no_node_about_edits_the_network(inspector, session):
 
 
 def test_hidden_tabs_and_findings_cost_nothing(inspector, session, settle, monkeypatch):
-    for page in (inspector.table, inspector.states, inspector.about):
+    for page in (inspector.table, inspector.page("States"), inspector.page("About")):
         monkeypatch.setattr(page, "refresh", lambda: pytest.fail("refreshed"))
     session.set_findings("find", {"Fever": "High"})
     settle(session)
-    assert inspector.chart.area.widget() is None
+    assert inspector.page("Chart").area.widget() is None
 
 
 def test_the_chart_draws_beliefs_in_the_theme(inspector, session, settle, qapp):
     session.select(["Flu"])
-    page = turn_to(inspector, inspector.chart)
+    page = turn_to(inspector, inspector.page("Chart"))
     session.set_findings("find", {"Cough": "Yes"})
     settle(session)
     yes, no = bar_lengths(page.area, theme.LIGHT.neutral)
@@ -153,7 +153,7 @@ def test_the_chart_draws_beliefs_in_the_theme(inspector, session, settle, qapp):
 
 
 def test_the_chart_shows_no_bars_for_impossible_findings(inspector, session, settle):
-    page = turn_to(inspector, inspector.chart)
+    page = turn_to(inspector, inspector.page("Chart"))
     settle(session)
     assert page.area.isVisible()
     session.edit("set", lambda net: edits.set_rows(net, "Flu", 0, [0, 1]))
@@ -166,11 +166,11 @@ def test_the_chart_shows_no_bars_for_impossible_findings(inspector, session, set
 @pytest.mark.parametrize("field", ["state", "new state", "name", "title"])
 def test_half_typed_text_stays_out_of_another_model(inspector, session, field):
     if field == "state":
-        click(turn_to(inspector, inspector.states).buttons["Rename"])
+        click(turn_to(inspector, inspector.page("States")).buttons["Rename"])
     elif field == "new state":
-        click(turn_to(inspector, inspector.states).new_state)
+        click(turn_to(inspector, inspector.page("States")).new_state)
     else:
-        click(getattr(turn_to(inspector, inspector.about), field))
+        click(getattr(turn_to(inspector, inspector.page("About")), field))
     write("Half")
     session.open(clinic())
     QApplication.processEvents()

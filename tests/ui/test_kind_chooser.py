@@ -9,8 +9,7 @@ from pgmstudio.learning import fit
 from pgmstudio.model import Table, edits
 from pgmstudio.ui.fitting.changes import GIVEN
 from pgmstudio.ui.fitting.review import Review
-from pgmstudio.ui.kinds import EDITORS
-from pgmstudio.ui.table.editor import TableEditor
+from pgmstudio.ui.kinds.editors import EDITORS
 from tests.kinds import many_causes
 
 
@@ -20,7 +19,7 @@ def show(studio, tmp_path):
         pgm.save(net, tmp_path / "model.json")
         studio.open(tmp_path / "model.json")
         studio.command("effect")
-        return studio.window.findChild(TableEditor)
+        return studio.window.inspector.table
 
     return show
 
@@ -45,9 +44,9 @@ def test_each_kind_is_one_undo_step_away_and_converts_back(studio, show):
         choose(studio, tab, editor.title)
         kind = studio.session.network["effect"].distribution
         assert kind.title == editor.title == tab.chooser.currentText() and type(tab.kind.editor) is editor
-        assert not tab.view.isVisible() and tab.kind.preview.rowCount() == 4
+        assert not tab.rows.view.isVisible() and tab.kind.preview.rowCount() == 4
         studio.click_button("Convert to a table")
-        assert studio.session.network["effect"].distribution == kind.expanded() and tab.view.isVisible()
+        assert studio.session.network["effect"].distribution == kind.expanded() and tab.rows.view.isVisible()
         studio.press("Ctrl+Z", "Ctrl+Z")
         assert studio.session.network["effect"].distribution == net["effect"].distribution
 

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint, QPointF
 
 import pgmstudio as pgm
 from pgmstudio.model import Case, Check, Network, Node, Table, edits
-from pgmstudio.ui.canvas.card_painter import tracks
 from pgmstudio.ui.canvas.tuning import bar_end
 from tests.analysis.test_sensitivity import YES_NO, binary
 
@@ -25,7 +24,7 @@ def grip(studio, name, row):
 
 def drag_bar(studio, name, row, share):
     canvas = studio.canvas
-    track = tracks(canvas.drawing.cards[name])[row]
+    track = canvas.drawing.cards[name].bars()[row]
     end = canvas.mapFromScene(QPointF(track.left() + share * track.width(), track.center().y()))
     studio.drag(canvas.viewport(), grip(studio, name, row), end)
     return studio.window.workbench.pages["Tune"]
@@ -44,7 +43,7 @@ def test_the_tornado_tints_follows_findings_and_leads_to_the_cell(studio):
     studio.click(page.tornado, page.tornado.row_rect(index).center())
     assert studio.session.selection == (entry.node,)
     parents = len(studio.session.node.parents)
-    assert tuple(studio.window.inspector.table.view.place) == (entry.row, parents + entry.column)
+    assert tuple(studio.window.inspector.table.rows.view.place) == (entry.row, parents + entry.column)
     studio.click_state("CVP", "Low")
     assert "CVP" in studio.canvas.emphasis.tints
     studio.click_button("Close", studio.window.workbench)
@@ -128,7 +127,7 @@ def test_a_check_that_an_edit_broke_is_mended_by_dragging(screening):
     passing = state()
     assert passing[0]
     studio.click(studio.canvas.viewport(), studio.canvas.header_point("Test"))
-    view = window.inspector.table.view
+    view = window.inspector.table.rows.view
     studio.click(view.viewport(), view.visualRect(view.model().index(1, 1)).center())
     studio.type("2%\n")
     assert studio.belief("Ill", "Yes") > 0.8

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from .. import needs
 from ..actions import Command
-from .panel import ADD_TIP, ChecksPanel
+from .tab import ADD_TIP, ChecksTab
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -15,22 +15,27 @@ _ADD = "Add a chec&k of this"
 
 
 def check_commands(window: MainWindow) -> list[Command]:
-    session, tabs, panel = window.session, window.panels, window.panel["Checks"]
-    assert isinstance(panel, ChecksPanel)
+    session, tabs, tab = window.session, window.panels, window.panel["Checks"]
+    assert isinstance(tab, ChecksTab)
 
     def show() -> None:
         window.show_panel("Checks")
-        (panel.list if session.network.checks else panel.add_button).setFocus()
+        (tab.widget.list if session.network.checks else tab.widget.add_button).setFocus()
 
     def add() -> None:
         window.commit_typing()
         window.show_panel("Checks")
-        panel.add()
+        tab.widget.add()
 
     def say_what_is_saved() -> None:
-        window.commands["add-check"].setText(_ADD + ", saving the findings as a case" * panel.saves_case())
+        saving = False
+        if session.findings:
+            from pgmstudio.analysis.check_drafts import saves_case
 
-    panel.title_changed.connect(lambda title: tabs.setTabText(tabs.indexOf(panel), title))
+            saving = saves_case(session.network, session.findings, session.selected_variables, None)
+        window.commands["add-check"].setText(_ADD + ", saving the findings as a case" * saving)
+
+    tab.watcher.changed.connect(lambda: tabs.setTabText(tabs.indexOf(tab), tab.title))
     session.changed.connect(say_what_is_saved)
     session.selection_changed.connect(say_what_is_saved)
     return [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QTableWidget, QTableWidgetItem
 
@@ -20,9 +20,9 @@ from ..controls import Column, button
 from ..session import Session
 from ..text import describe, label, literal
 from .editor import KINDS, CheckEditor
+from .tab import ADD_TIP
 from .watcher import Watcher
 
-ADD_TIP = "Expect the selected node, or the leading diagnosis, to stay near its present probability"
 _LAID_OUT_MS = 20
 _PRIVACY = "The findings on screen will go into the model’s file. Leave out what could identify a patient."
 _EMPTY = (
@@ -38,13 +38,11 @@ class _List(QTableWidget):
 
 
 class ChecksPanel(Column):
-    title_changed = Signal(str)
-
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, watcher: Watcher) -> None:
         super().__init__("Checks")
         self._session = session
         self._checks: tuple[Check, ...] = ()
-        self.watcher = Watcher(session, self)
+        self.watcher = watcher
         self.add_button = button("Add check", ADD_TIP, self.add, "primary")
         self.others = button("Other kinds", "Make another kind of check from what is on screen", lambda: None)
         self.others.setMenu(QMenu(self.others))
@@ -165,11 +163,6 @@ class ChecksPanel(Column):
         self._show_chosen()
 
     def _show_outcomes(self) -> None:
-        outcomes = self.watcher.outcomes
-        failing = sum(not each.passed for each in outcomes or ())
-        self.title_changed.emit(
-            "Checks …" if outcomes is None else f"Checks ({failing} fail)" if failing else "Checks"
-        )
         if self.isVisible():
             self._write_rows()
 

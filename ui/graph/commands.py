@@ -24,15 +24,15 @@ def graph_menu(selected: int) -> list[str]:
 
 
 def graph_commands(window: MainWindow) -> list[Command]:
-    session, page = window.session, window.inspector.graph
-    page.lit.connect(partial(window.canvas.emphasise, "graph"))
+    session, inspector = window.session, window.inspector
+    inspector.lit.connect(partial(window.canvas.emphasise, "graph"))
 
     def show() -> None:
         window.inspector_dock.show()
-        window.inspector.setCurrentWidget(page)
+        inspector.turn_to("Graph")
 
     def light(relation: Relation) -> None:
-        page.choose(relation)
+        inspector.graph.choose(relation)
         show()
 
     def show_trails() -> None:

@@ -20,6 +20,8 @@ class KindEditor(QWidget):
     title: ClassVar[str]
     #: One sentence on when to choose it.
     purpose: ClassVar[str]
+    #: What people may look for in the chooser, and would not find by the title.
+    covers: ClassVar[str] = ""
 
     #: Why something typed was not taken, or nothing to clear that.
     refused = Signal(str)

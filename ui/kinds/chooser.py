@@ -1,50 +1,52 @@
 """The list from which a node's kind is chosen."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
-from pgmstudio.model import Network, Node
-from pgmstudio.model.kinds import Kind
-
+from ..session import Session
 from ..text import describe, literal
-from . import EDITORS
-from .base import KindEditor
 
 TABLE = "Table"
 
 
 class KindChooser(QComboBox):
-    """Each entry's data is a kind's title."""
+    """Shows the node's own kind. The others are listed only as it opens, with their titles as data."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    #: With a kind's title.
+    chosen = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(minimumContentsLength=11)
+        self._session, self._title = session, ""
         self._entries = QStandardItemModel(self)
         self.setModel(self._entries)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(11)
         describe(self, "Kind", "How the node's numbers are given. Most kinds need far fewer than a table.")
+        self.activated.connect(self._choose)
 
-    def show_node(self, network: Network, node: Node) -> None:
-        own = node.distribution
-        too_large = "too many rows" if isinstance(own, Kind) and not own.expandable else ""
-        entries = {TABLE: ("A row of numbers for each combination of the parents' states.", too_large)}
-        entries = entries if KindEditor.offered(node) else {}
-        offered = (each for each in EDITORS if each.offered(node))
-        entries |= {each.title: (each.purpose, each.unsuitable(network, node)) for each in offered}
-        entries[own.title] = entries.get(own.title, ("", ""))[0], ""
-        self._entries.clear()
-        for title, (purpose, reason) in entries.items():
+    def show_title(self, title: str) -> None:
+        if self.count() != 1 or title != self._title:
+            self._title = title
+            self.hidePopup()
+            self.clear()
+            self.addItem(title, title)
+
+    def showPopup(self) -> None:
+        from .editors import offers
+
+        if (node := self._session.node) is None:
+            return
+        self.clear()
+        for title, (words, purpose, reason) in offers(self._session.network, node).items():
             entry = QStandardItem(
-                f"{title} ({reason[0].lower()}{reason[1:].rstrip('.')})" if reason else title
+                f"{title} ({reason[0].lower()}{reason[1:].rstrip('.')})" if reason else words
             )
             entry.setData(title, Qt.ItemDataRole.UserRole)
             entry.setToolTip(literal(purpose))
             entry.setEnabled(not reason)
             self._entries.appendRow(entry)
-        self.setCurrentIndex(self.findData(own.title))
-
-    def showPopup(self) -> None:
+        self.setCurrentIndex(self.findData(self._title))
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
 
@@ -59,3 +61,9 @@ class KindChooser(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _choose(self) -> None:
+        """It goes on naming the node's own kind, since the new one may take a while or be refused."""
+        title = self.currentData()
+        self.show_title(self._title)
+        self.chosen.emit(title)

@@ -37,6 +37,7 @@ _TICKS = {0.0: Qt.CheckState.Unchecked, 1.0: Qt.CheckState.Checked}
 
 class DiagnosticEditor(FormEditor):
     title = "Diagnostic test"
+    covers = "a sensor or a sign"
     purpose = "A test for a condition: give its sensitivity and specificity, or its likelihood ratios."
 
     def __init__(self, session: Session) -> None:

@@ -1,12 +1,12 @@
 """Boxes that show a number of the model, and their place in the order of the Tab key."""
 
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
+from ..panels.lazy import tab_after
 from ..text import describe
 
 # PySide crashes on a class that descends from QLineEdit twice, so at run time this is a plain mixin.
@@ -82,15 +82,9 @@ def tab_stops(within: QWidget) -> list[QWidget]:
 
 
 def follow_in_tab_order(form: QWidget) -> None:
-    """Qt puts new widgets last in the window, and these belong where their scroll area is."""
+    """Its controls belong where their scroll area is."""
     last = form.parentWidget()
     while last is not None and not isinstance(last, QScrollArea):
         last = last.parentWidget()
-    if last is None:
-        return
-    # Qt orders only widgets that can take the focus.
-    area, policy = last, last.focusPolicy()
-    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    for before, after in pairwise([area, *tab_stops(form)]):
-        QWidget.setTabOrder(before, after)
-    area.setFocusPolicy(policy)
+    if last is not None:
+        tab_after(last, tab_stops(form))

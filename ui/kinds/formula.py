@@ -24,6 +24,7 @@ PAUSE_MS = 600
 
 class FormulaEditor(KindEditor):
     title = "Formula"
+    covers = "AND, OR, k of n, or any rule"
     purpose = "A rule or a calculation over the parents, such as “failed if at least 2 of (…)”."
 
     def __init__(self, session: Session) -> None:

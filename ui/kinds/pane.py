@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QTableView, QVBoxLayout, QWidget
 
 from pgmstudio.errors import ModelError, StudioError
-from pgmstudio.model import Mark, Network, Node, edits
+from pgmstudio.model import Mark, Node, edits
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.problems import node_problems
 from pgmstudio.notation import counted
@@ -17,9 +17,9 @@ from ..controls import button
 from ..panels.page import Line
 from ..session import Session
 from ..text import describe, label, literal
-from . import EDITORS
 from .base import KindEditor
 from .chooser import TABLE
+from .editors import EDITORS
 from .fields import follow_in_tab_order, tab_stops
 from .preview import Preview
 from .room import Room
@@ -33,9 +33,6 @@ _CONVERT_TIP = "Keep these probabilities as a plain table, whose rows can be edi
 
 
 class KindPane(QWidget):
-    #: A kind was asked for and not taken, and why.
-    refused = Signal(str)
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -79,8 +76,9 @@ class KindPane(QWidget):
     def _has_table(self) -> bool:
         return not self._shown or KindEditor.offered(self._shown[0])
 
-    def show_node(self, network: Network, node: Node | None) -> None:
+    def show_node(self, node: Node | None) -> None:
         """With None, the editor goes, and with it whatever was half typed."""
+        network = self._session.network
         family = [node, *(network[name] for name in node.parents)] if node else []
         if list(map(id, family)) == list(map(id, self._shown)):
             return
@@ -114,7 +112,7 @@ class KindPane(QWidget):
         typing = (each for each in stops if each.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled))
         next(typing, stops[0] if stops else self.toggle).setFocus(Qt.FocusReason.TabFocusReason)
 
-    def choose(self, title: str) -> None:
+    def choose(self, title: str, then=lambda: None) -> None:
         """Give the selected node another kind, as one undo step."""
         self.commit()
         session, node = self._session, self._session.node
@@ -129,7 +127,7 @@ class KindPane(QWidget):
                 new = replace(new, fitted=True)
             session.edit("change kind", lambda old: edits.update_node(old, node.name, distribution=new))
         except StudioError as error:
-            self.refused.emit(str(error))
+            session.complain(error)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_preview()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from .. import needs
 from ..actions import Command
-from .measurement import MeasurementForm
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -19,6 +18,8 @@ def numeric_commands(window: MainWindow) -> list[Command]:
     session = window.session
 
     def measure() -> None:
+        from .measurement import MeasurementForm
+
         if session.node is not None:
             form = MeasurementForm(session, session.node, window)
             form.adjustSize()

@@ -43,7 +43,7 @@ class Line(QLabel):
 class Page(QWidget):
     """A tab about the selected node. Subclasses fill `body`, and place `error` beside its causes."""
 
-    def __init__(self, session: Session, advice: str = "") -> None:
+    def __init__(self, session: Session, advice: str = "", margins: QMargins = MARGINS) -> None:
         """`advice` takes the place of `body` while no one node is selected."""
         super().__init__()
         self.session, self._advice = session, advice
@@ -55,9 +55,10 @@ class Page(QWidget):
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(6)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
+        layout.setContentsMargins(margins)
         layout.addWidget(self.advice, 1, Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self._content, 1)
+        self.advice.setVisible(bool(advice))
 
     def refresh(self) -> None:
         """Show the session as it is now. Only the visible tab is asked to.

@@ -1,7 +1,9 @@
 """The list of placeholders, rows to review and rows that do not add up."""
 
+from __future__ import annotations
+
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
@@ -14,9 +16,11 @@ from pgmstudio.model.problems import MARKS, Kind, Problem, ProblemFinder
 from .. import theme
 from ..controls import button
 from ..session import Session
-from ..table.model import Index
 from ..text import describe, label, literal
 from .page import MARGINS
+
+if TYPE_CHECKING:
+    from ..table.model import Index
 
 
 class _Problems(QAbstractTableModel):

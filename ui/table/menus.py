@@ -45,12 +45,10 @@ class Menus:
             "copy table", "Copy table with headings", "Ctrl+Shift+C", do.copy_table, "Copy every row in sight"
         )
         add("paste", "Paste", "Ctrl+V", do.paste, "Paste cells from a spreadsheet")
-        add("fill down", "Fill down", "Ctrl+D", do.fill_down, "Fill down: repeat the first selected row")
-        add(
-            "uniform", "Make uniform", "U", do.make_uniform, "Make uniform: equal shares in the selected rows"
-        )
+        add("fill down", "Fill down", "Ctrl+D", do.fill_down, "Repeat the first selected row")
+        add("uniform", "Make uniform", "U", do.make_uniform, "Equal shares in the selected rows")
         counts = partial(view.open_cell, counting=True)
-        add("counts", "Type counts…", "C", counts, "Type counts: how many cases had each state in this row")
+        add("counts", "Type counts…", "C", counts, "How many cases had each state in this row")
         for key, arrow, change in (("raise", "Up", 0.01), ("lower", "Down", -0.01)):
             tip = "The other states give way in proportion"
             add(key, f"{key.title()} by one point", f"Alt+{arrow}", partial(do.step, change), tip)
@@ -62,14 +60,14 @@ class Menus:
             do.normalise,
             "Scale the numbers to 100%, keeping their proportions",
         )
-        add("discard", "Discard", "Del", do.discard, "Go back to the numbers that beliefs use")
+        add("discard", "Discard", "Del", do.discard, "Go back to the numbers that are in use")
         add("review", "Mark selected rows reviewed", "R", do.review_selected, "Accept these rows as they are")
         add("review all", "Mark all reviewed", "Shift+R", do.review_all, "Accept every row as it is")
         add("lock", "Lock against fitting", "L", do.toggle_lock, LOCK_TIP)
         self.actions["lock"].setCheckable(True)
         add("filter", "Filter rows…", "F", self._offer_filters, "Filter rows by the state of a parent")
         for side, step in (("left", -1), ("right", 1)):
-            tip = "Reorder the parents, which changes no belief"
+            tip = "Reorder the parents, which changes no probability"
             add(
                 f"parent {side}",
                 f"Move parent {side}",
@@ -84,24 +82,10 @@ class Menus:
         view.header.sectionMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
 
         self.buttons = {
-            key: self._button(icon, self.actions[key].text(), self.actions[key].trigger)
-            for key, icon in (
-                ("filter", "filter-outline"),
-                ("counts", "tally-mark-5"),
-                ("fill down", "table-arrow-down"),
-                ("uniform", "equal"),
-                ("lock", "lock-open-variant-outline"),
-            )
+            "filter": self._button("filter-outline", "Filter rows…", self.actions["filter"].trigger),
+            "more": self._button("dots-horizontal", "All table commands", self._offer_more),
         }
-        for key, button in self.buttons.items():
-            button.setToolTip(self.actions[key].toolTip())
-        self.buttons["more"] = self._button("dots-horizontal", "All table commands", self._offer_more)
-
-    def show_lock(self, locked: bool) -> None:
-        self.actions["lock"].setChecked(locked)
-        self.buttons["lock"].setCheckable(True)
-        self.buttons["lock"].setChecked(locked)
-        self.buttons["lock"].setIcon(theme.icon("lock" if locked else "lock-open-variant-outline"))
+        self.buttons["filter"].setToolTip(self.actions["filter"].toolTip())
 
     def _add(self, key: str, text: str, keys: str, run: Run, tip: str) -> None:
         action = self.actions[key] = QAction(text, self._view)

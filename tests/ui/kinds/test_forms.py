@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from pgmstudio.model import Mark, edits
-from pgmstudio.ui.kinds import ComponentEditor, DiagnosticEditor, LogitEditor
+from pgmstudio.ui.kinds.editors import ComponentEditor, DiagnosticEditor, LogitEditor
 from tests.ui.table.driving import Key, click, clinic, open_inspector, press, write
 
 

@@ -26,7 +26,7 @@ CTRL, SHIFT = Modifier.ControlModifier, Modifier.ShiftModifier
 @pytest.fixture
 def table(qtbot, session):
     inspector = open_inspector(qtbot, session)
-    yield inspector.table
+    yield inspector.table.rows
 
 
 def line(table, number):
@@ -103,7 +103,7 @@ def test_half_typed_text_goes_to_its_own_node(table, session):
     session.select(["Flu"])
     assert rows(session, "Cough")[1] == [0.45, 0.55]
     assert rows(session, "Flu") == [[0.1, 0.9]]
-    assert table.heading.text() == "Flu"
+    assert table.view.grid.node.name == "Flu"
 
 
 def test_half_typed_text_stays_out_of_another_model(table, session):
@@ -149,7 +149,7 @@ def test_fill_down_keeps_to_the_filtered_rows(table, session):
     assert table.filter_text.text() == "2 of 4 rows · Age: Old"
     click_cell(table.view, 0, 2)
     click_cell(table.view, 1, 4, SHIFT)
-    click(table.menus.buttons["fill down"])
+    press(Key.Key_D, CTRL)
     assert rows(session) == [*FEVER[:3], FEVER[1]]
     session.reveal("Fever", 2)
     assert line(table, table.view.place[0])[:2] == ["No", "Young"]
@@ -184,7 +184,7 @@ def test_a_long_table_keeps_its_place_and_reads_only_rows_in_sight(qtbot, sessio
     parents = [Node(f"p{n}", tuple("abcdefghij"), (), Table.placeholder([10])) for n in range(5)]
     child = Node("c", ("Yes", "No"), [p.name for p in parents], Table.placeholder([10] * 5 + [2]))
     inspector = open_inspector(qtbot, session, Network((*parents, child)), "c")
-    view, asked = inspector.table.view, []
+    view, asked = inspector.table.rows.view, []
     monkeypatch.setattr(view.grid, "text", lambda line, column: asked.append(line) or "")
     session.reveal("c", 54_321)
     press(Key.Key_Up)
