@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
@@ -17,6 +18,8 @@ T = TypeVar("T")
 _AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
 #: Starting a thread would make the window wait for it on every click. The limit is above the number of lanes.
 _WORKERS = ThreadPoolExecutor(256, "job")
+#: `sys.modules` would not do, as it lists a module that another thread has only begun to import.
+_IMPORTED: set[str] = set()
 
 
 @dataclass(eq=False)
@@ -82,6 +85,22 @@ class Jobs(QObject):
             QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
         else:
             self._start_next(lane)
+
+    def after_import(self, module: str, package: str | None, then: Callable[[], object]) -> None:
+        """Call `then` once a worker has loaded a module, and so polars or pyqtgraph; later on, at once.
+
+        The names are as for `import_module`. The module must make no QObject as it loads.
+        """
+        name = f"{package}{module}"
+
+        def loaded(_: object) -> None:
+            _IMPORTED.add(name)
+            then()
+
+        if name in _IMPORTED:
+            then()
+        else:
+            self.submit(f"import {name}", lambda _: import_module(module, package), loaded)
 
     def customEvent(self, event: QEvent) -> None:
         for lane in list(self._waiting):

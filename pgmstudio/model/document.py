@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import Flag, auto
 from operator import attrgetter
+from typing import Protocol, Self
 
 from pgmstudio.model import edits
 from pgmstudio.model import findings as known
@@ -33,18 +34,27 @@ class Change(Flag):
     ALL = BELIEFS | DETAILS | DRAWING
 
 
+class OverTime(Protocol):
+    """Findings for many steps in time."""
+
+    def following(self, before: Network, now: Network) -> Self:
+        """The same, after an edit that may have renamed nodes or states."""
+
+
 @dataclass(frozen=True)
 class Document:
     network: Network = field(default_factory=Network)
     findings: Findings = field(default_factory=dict)
+    #: Like the findings, it is undone with the network and never saved with it.
+    sequence: OverTime | None = None
 
     def with_network(self, network: Network) -> Document:
-        return Document(network, known.surviving(self.findings, network))
+        return self._moved_to(network, known.surviving(self.findings, network))
 
     def with_findings(self, findings: Findings) -> Document:
         for name, finding in findings.items():
             known.likelihood(self.network[name], finding)
-        return Document(self.network, dict(findings))
+        return replace(self, findings=dict(findings))
 
     def rename_node(self, old: str, new: str) -> Document:
         return self._edited(lambda network: edits.rename_node(network, old, new))
@@ -59,7 +69,11 @@ class Document:
         """The findings go through the edit as one more case, and so follow it just as saved ones do."""
         name = edits.unused_name("present", [case.name for case in self.network.cases])
         network = edit(edits.add_case(self.network, name, self.findings))
-        return Document(edits.remove_case(network, name), network.case(name).findings)
+        return self._moved_to(edits.remove_case(network, name), network.case(name).findings)
+
+    def _moved_to(self, network: Network, findings: Findings) -> Document:
+        sequence = None if self.sequence is None else self.sequence.following(self.network, network)
+        return Document(network, findings, sequence)
 
     def change_from(self, old: Document) -> Change:
         change = Change.NONE if self.findings == old.findings else Change.FINDINGS

@@ -19,7 +19,7 @@ _LONGEST_NAME = 110
 
 class ComparisonChart:
     def __init__(self) -> None:
-        self.widget = Plot("Chart of beliefs", "Before any finding (prior) against now (posterior).")
+        self.widget = Plot("Chart of probabilities", "Before any finding (prior) against now (posterior).")
         self.widget.show_percentages("bottom")
         self._plot = self.widget.item
         self._plot.invertY(True)

@@ -1,5 +1,9 @@
-"""The themed, still plot that every chart builds on. Importing this loads pyqtgraph."""
+"""The themed, still plot that every chart builds on.
 
+Importing this loads pyqtgraph, so a page with a chart is opened through `Jobs.after_import`.
+"""
+
+import math
 from html import escape
 
 import numpy as np
@@ -12,6 +16,15 @@ from .. import theme
 from ..text import describe
 
 
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    def tickStrings(self, values: list[float], scale: float, spacing: float | None) -> list[str]:
+        """“-1,420,000” and “-1,420,500”, where pyqtgraph would write “-1.42e+06” twice."""
+        if self.logMode or not spacing or spacing < 1e-6 or any(abs(value) >= 1e12 for value in values):
+            return list(super().tickStrings(values, scale, spacing))
+        places = max(0, math.ceil(-math.log10(spacing))) + 1
+        return [f"{value:z,.{places}f}".rstrip("0").rstrip(".") for value in values]
+
+
 class Plot(QFrame):
     """Axes, a legend and lines follow the theme by themselves. Other items are added to `item`."""
 
@@ -21,7 +34,9 @@ class Plot(QFrame):
     def __init__(self, name: str, tip: str, x_label: str = "", y_label: str = "") -> None:
         super().__init__()
         describe(self, name, tip)
-        self.view = pg.PlotWidget(enableMenu=False)
+        self.view = pg.PlotWidget(
+            enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")}
+        )
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setAccessibleName(name)
         #: pyqtgraph's PlotItem.
