@@ -61,6 +61,7 @@ def studio(keys: list[str]) -> None:
 
     load_qt()
     from pgmstudio.ui.application import start
+    from pgmstudio.ui.warming import Preloader
 
     app = QApplication([])
     window = start(app, None)
@@ -73,7 +74,8 @@ def studio(keys: list[str]) -> None:
         report("window", time.time())
         report("from the window to the first bars", longest_stall(lambda: None, lambda: not bars))
         if keys != ["bars"]:
-            use("the rest of the start", lambda: None)
+            preloader = session.findChild(Preloader)
+            report("the rest of the start", longest_stall(lambda: None, lambda: not preloader.finished))
             use("selecting a node", lambda: session.select(["BP"]))
             for title in window.panel:
                 use(title, lambda title=title: window.show_panel(title))

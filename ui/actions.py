@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import is_not
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -52,10 +53,14 @@ class Actions:
         self._window, self._session = window, session
         self._guard = _MenuGuard(window)
         self._enabled: dict[str, bool] = {}
+        #: All that a need may depend on, as it was at the last refresh.
+        self._subject: tuple[object, ...] | None = None
+        self._unsuitable: set[str] = set()
         self._words: dict[str, tuple[str, str]] = {}
         self._entries: dict[str, tuple[Command, QAction]] = {}
 
     def add(self, commands: Iterable[Command]) -> None:
+        self._subject = None
         self._entries |= {command.key: (command, self._action(self._window, command)) for command in commands}
 
     def __contains__(self, key: str) -> bool:
@@ -77,19 +82,30 @@ class Actions:
         return FIELD_WORDS.get(command.key, usual) if self._session.network.undirected else usual
 
     def refresh(self) -> None:
+        """Runs on every click, so it asks and tells Qt only what may have changed."""
+        session = self._session
+        subject = session.network, session.selection, session.data
+        if self._subject is None or any(map(is_not, subject, self._subject)):
+            self._subject = subject
+            self._reword()
         for command, action in self:
-            reason, (text, tip) = self.reason(command), self.words(command)
-            enabled = not reason and (command.enabled is None or bool(command.enabled()))
-            # Calls into Qt only for what changed, as this runs on every click.
-            if (text, reason or tip) != self._words.get(command.key, (command.text, command.tip)):
-                self._words[command.key] = text, reason or tip
-                action.setText(text)
-                action.setToolTip(literal(reason) if reason else _with_keys(tip, action))
+            enabled = command.key not in self._unsuitable and (not command.enabled or bool(command.enabled()))
             if enabled != self._enabled.get(command.key):
                 self._enabled[command.key] = enabled
                 action.setEnabled(enabled)
             if command.checked is not None:
                 action.setChecked(command.checked())
+
+    def _reword(self) -> None:
+        self._unsuitable.clear()
+        for command, action in self:
+            reason, (text, tip) = self.reason(command), self.words(command)
+            if reason:
+                self._unsuitable.add(command.key)
+            if (text, reason or tip) != self._words.get(command.key, (command.text, command.tip)):
+                self._words[command.key] = text, reason or tip
+                action.setText(text)
+                action.setToolTip(literal(reason) if reason else _with_keys(tip, action))
 
     def fill(self, tops: Mapping[str, QMenu]) -> None:
         """Put the commands into the menu bar's menus, which are given by title."""

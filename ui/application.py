@@ -14,7 +14,7 @@ from pgmstudio.errors import StudioError
 from . import theme
 from .model_file import HINT
 from .recent import recent_models
-from .warming import warm_up
+from .warming import Preloader, load_engine
 from .window import MainWindow
 
 FIRST_EXAMPLE = "alarm"
@@ -22,7 +22,8 @@ FIRST_HINT = "Click a state, such as Blood pressure: Low, and watch every bar mo
 
 
 def run(model: str | None) -> int:
-    app = QApplication(["pgmstudio"])
+    # As an argument, because `setStyle` would make PySide build all of QStyle's enumerations.
+    app = QApplication(["pgmstudio", "-style", "fusion"])
     start(app, model)
     return app.exec()
 
@@ -35,12 +36,14 @@ def start(app: QApplication, model: str | None) -> MainWindow:
     MainWindow.recovery_folder = Path(data) / "recovery"
     window = MainWindow(in_stages=True)
     window.show()
+    gc.freeze()
 
     def begin_work() -> None:
         gc.freeze()
-        warm_up(window)
+        load_engine(window)
         open_first_model(window, model)
         window.recovery.offer()
+        Preloader(window.session)
 
     window.stages.begin(begin_work)
     return window

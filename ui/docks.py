@@ -30,8 +30,8 @@ class Docks(QObject):
             self._share_height()
 
     def _share_height(self) -> None:
-        room = self._window.centralWidget().height()
-        share = 0.5 if self._window.height() < 900 else 0.42
+        room = self._window.height()
+        share = 0.5 if room < 900 else 0.42
         lower = round(share * room) if self._inspecting else _IDLE_HEIGHT
         heights = [max(room - lower, 1), lower]
         self._window.resizeDocks([self.panels, self.inspector], heights, Qt.Orientation.Vertical)

@@ -8,7 +8,7 @@ from .field_words import FIELD_WORDS
 from .session import Session
 from .text import literal
 
-#: Why something makes no sense for the open model or the selection, in a sentence. Empty if it does.
+#: Why something makes no sense for the model, the selection or the data, in a sentence. Empty if it does.
 Need = Callable[[Session], str]
 
 

@@ -169,7 +169,6 @@ def apply(app: QApplication, dark: bool | None = None) -> None:
         system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = is_chosen("dark") or (is_chosen("system") and system_is_dark)
     _current = DARK if dark else LIGHT
-    app.setStyle("Fusion")
     app.setFont(font(13))
     app.setPalette(_palette(_current))
     folder = Path(str(files("pgmstudio.resources")))

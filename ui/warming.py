@@ -1,47 +1,90 @@
 """Gets ready in the background what the first bars need, and after them what the pages need."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from pkgutil import walk_packages
 
-from PySide6.QtCore import QTimer
+from PySide6 import QtCore, QtGui, QtWidgets
+from PySide6.QtCore import QObject, QTimer
 
 import pgmstudio as pgm
 
+from .session import Session
 from .window import MainWindow
 
-#: Slow to import, and needed by pages as they open. A worker loads them, so none may touch Qt.
-PRELOADED = ("pgmstudio.data.dataset", "pgmstudio.analysis.report")
+#: Preloading gives way to the user, until nothing has changed for this long.
+PAUSE_MS = 300
+_CLASSES_AT_ONCE = 10
 #: Longer than the engine takes to load once its kernels are cached.
 EXPLAIN_AFTER_MS = 1500
 WAITING = "Preparing the calculations. The first start takes a few seconds longer than later ones."
 _TOPIC = "warming"
 
 
-def warm_up(window: MainWindow) -> None:
-    _load_engine(window)
-    session = window.session
-
-    def preload() -> None:
-        if len(session.network) and session.reasoner.fresh:
-            session.reasoner.changed.disconnect(preload)
-            # Libraries stay for good. Frozen, they no longer make every full collection stall the window.
-            gc.freeze()
-            session.jobs.submit(
-                "preload", lambda _: [*map(import_module, PRELOADED)], lambda _: gc.freeze(), after_paint=True
-            )
-
-    session.reasoner.changed.connect(preload)
-
-
-def _load_engine(window: MainWindow) -> None:
+def load_engine(window: MainWindow) -> None:
     """Its kernels are compiled, or read from the cache, while the first model is read and drawn."""
     explain = QTimer(window, singleShot=True, interval=EXPLAIN_AFTER_MS)
     explain.timeout.connect(lambda: window.notices.show(_TOPIC, "info", WAITING, lasting=True))
     explain.start()
 
     def done(_: object) -> None:
+        gc.freeze()
         explain.stop()
         window.notices.dismiss(_TOPIC)
 
     # A failure is the reasoner's to report, as it meets the same one.
     window.session.jobs.submit("engine", lambda _: pgm.compile(pgm.Network()), done, done)
+
+
+class Preloader(QObject):
+    """Imports every module of the window, and so its libraries, one at a time while nothing else goes on."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._jobs = session.jobs
+        self.finished = False
+        self._classes = _qt_classes()
+        self._modules = walk_packages([str(Path(__file__).parent)], f"{__package__}.")
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._step)
+        for signal in (session.changed, session.selection_changed, session.reasoner.ghost_changed):
+            signal.connect(self._pause)
+        self._pause()
+
+    def _pause(self) -> None:
+        if not self.finished:
+            self._timer.start(PAUSE_MS)
+
+    def _step(self) -> None:
+        if self._jobs.active:
+            self._pause()
+        elif list(islice(self._classes, _CLASSES_AT_ONCE)):
+            self._timer.start(0)
+        else:
+            self._jobs.submit("preload", lambda _: self._import_next(), self._imported)
+
+    def _import_next(self) -> bool:
+        """Runs on a worker. False once there is none left."""
+        if (module := next(self._modules, None)) is not None:
+            # The page that needs it will say so, if it is ever opened.
+            with suppress(ImportError):
+                import_module(module.name)
+        return module is not None
+
+    def _imported(self, more: bool) -> None:
+        # Libraries stay for good. Frozen, they no longer make every full collection stall the window.
+        gc.freeze()
+        self.finished = not more
+        if more and not self._timer.isActive():
+            self._timer.start(0)
+
+
+def _qt_classes() -> Iterator[object]:
+    """PySide makes each on first use. That must happen here, before a worker and the window race for one."""
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            yield getattr(module, name)

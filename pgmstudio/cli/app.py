@@ -1,61 +1,35 @@
 """The table of commands. A new one is a function in a module of this package and an entry here."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
-from pgmstudio.cli import (
-    checks,
-    diagnosis,
-    files,
-    fitting,
-    lattice,
-    learning,
-    reasoning,
-    report,
-    review,
-    sampling,
-    sensitivity,
-    sequences,
-    structure,
-    validation,
-    versions,
-)
+import pgmstudio as pgm
 from pgmstudio.errors import StudioError, suggest
-from pgmstudio.formats import load
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "query": reasoning.query,
-    "diagnose": diagnosis.diagnose,
-    "check": checks.check,
-    "sensitivity": sensitivity.sensitivity,
-    "cliques": structure.cliques,
-    "sequence": sequences.sequence,
-    "sample": sampling.sample,
-    "fit": fitting.fit,
-    "review": review.review,
-    "learn": learning.learn,
-    "predict": validation.predict,
-    "validate": validation.validate,
-    "diff": versions.diff,
-    "lattice": lattice.lattice,
-    "convert": files.convert,
-    "render": files.render,
-    "report": report.report,
+#: Each as `module:function`, so that a command does not wait for the others' imports.
+COMMANDS = {
+    "query": "reasoning:query",
+    "diagnose": "diagnosis:diagnose",
+    "check": "checks:check",
+    "sensitivity": "sensitivity:sensitivity",
+    "cliques": "structure:cliques",
+    "sequence": "sequences:sequence",
+    "sample": "sampling:sample",
+    "fit": "fitting:fit",
+    "review": "review:review",
+    "learn": "learning:learn",
+    "predict": "validation:predict",
+    "validate": "validation:validate",
+    "diff": "versions:diff",
+    "lattice": "lattice:lattice",
+    "convert": "files:convert",
+    "render": "files:render",
+    "report": "report:report",
 }
-
-# Plain help and errors, because rich would read square brackets in them as markup.
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    subcommand_metavar="[MODEL | COMMAND ...]",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _name, _command in COMMANDS.items():
-    app.command(_name)(_command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -66,7 +40,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _studio(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
@@ -75,9 +48,25 @@ def _studio(
     """A studio for Bayesian networks. Without a command it opens the window, on MODEL if one is given."""
 
 
+def _app(commands: Iterable[str]) -> typer.Typer:
+    # Plain help and errors, because rich would read square brackets in them as markup.
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        subcommand_metavar="[MODEL | COMMAND ...]",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_studio)
+    for name in commands:
+        app.command(name)(resolve_name(f"pgmstudio.cli.{COMMANDS[name]}"))
+    return app
+
+
 def run(arguments: list[str]) -> int:
     if not arguments[0].startswith("-") and arguments[0] not in COMMANDS:
         _refuse(*arguments)
+    app = _app(arguments[:1] if arguments[0] in COMMANDS else COMMANDS)
     try:
         typer.main.get_command(app).main(arguments, "pgmstudio")
     except SystemExit as end:
@@ -92,6 +81,6 @@ def _refuse(word: str, *rest: str) -> None:
     """The first word is neither a command nor a model on its own. The message is for the likelier intent."""
     hint = suggest(word, COMMANDS) if Path(word).stem == word else ""
     if not hint and not rest:
-        load(word)
+        pgm.load(word)
     hint = hint or f" The commands are {', '.join(COMMANDS)}."
     raise StudioError(f"There is no command “{word}”.{hint}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Model = Annotated[str, Argument(metavar="MODEL", help="A model file, or the name of a sample such as alarm.")]
+Model = Annotated[str, Argument(metavar="MODEL", help="A model file, or an example such as alarm.")]
 Evidence = Annotated[
     list[str] | None,
     Option(

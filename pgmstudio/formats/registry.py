@@ -42,7 +42,7 @@ def _from(name: str) -> Callable[..., Any]:
 
 _UAI = rb"(?i)\A(?:\s|#.*+)*+(?:BAYES|MARKOV)(?:\s|#.*+)++\d"
 #: The text format's header or its one outer block, or else the mark that opens a binary .neta file.
-_DNE = rb"(?i)\A(?:\.?NETA|[^<]{0,200}~->\[DNET)|(?m:^[ \t]*+bnet\s++\w++\s*+[{(])"
+_DNE = rb"(?i)\A(?:\.?NETA|[^<]{0,200}~->\[DNET|(?:.*+\n)*?[ \t]*+bnet\s++\w++\s*+[{(])"
 _PGMPY = rb'\A\s*\{(?s:(?!.*?"format"\s*:\s*"pgmstudio").*?"(?:cpds"\s*:\s*\{|arcs"\s*:\s*\[\s*[\[{]))'
 
 #: The native format is first. A file is read by the first format whose signature it bears.

@@ -5,14 +5,13 @@ import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
-from typer.testing import CliRunner
 
 import pgmstudio as pgm
 from pgmstudio.analysis import race
 from pgmstudio.analysis.cliques import junction_tree, maximal_cliques
 from pgmstudio.analysis.costly_arcs import costly_arcs
 from pgmstudio.analysis.diagrams import factor_diagram, moral_diagram, tree_diagram
-from pgmstudio.cli.app import app
+from pgmstudio.cli import main
 from pgmstudio.errors import ImpossibleFindings, TooLarge
 from pgmstudio.graph.moral import moral_links
 from pgmstudio.inference.methods import METHODS
@@ -98,8 +97,9 @@ def test_screening_finds_the_links_of_the_dense_part():
     assert len(costly.savings) >= 8
 
 
-def test_the_command_gives_json():
-    found = json.loads(CliRunner().invoke(app, ["cliques", "asia", "--json"]).stdout)
+def test_the_command_gives_json(capsys):
+    assert main(["cliques", "asia", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
     assert (found["cells"], len(found["cliques"]), found["arcs_tried"]) == (40, 6, 8)
 
 
