@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from .session import Session
 
-#: Of the inspector while nothing is selected: room for its tabs and a sentence.
-_IDLE_HEIGHT = 150
+#: Of the inspector while nothing is selected: room for its tabs and the model's description.
+_IDLE_HEIGHT = 230
 
 
 class Docks(QObject):

@@ -59,7 +59,8 @@ class Gallery(QDialog):
             jobs.submit(_LANE, lambda _: native.loads(sample_bytes(names[0])), fill, after_paint=True)
 
     def _tile(self, name: str) -> QPushButton:
-        tile = QPushButton(accessibleName=name)
+        tile = QPushButton()
+        tile.setAccessibleName(name)
         tile.setProperty("kind", "tile")
         tile.setFixedSize(PICTURE.width() + 20, TILE_HEIGHT)
         tile.clicked.connect(partial(self._choose, name))

@@ -128,7 +128,7 @@ class ModelFile(QObject):
         saving = self._saving(lambda: self.before_losing_work(then))
         if self.origin.lossy:
             question = f"“{self.name}” holds only part of this model. Save all of it in another format?"
-            save = {"&Save as…": saving.elsewhere}
+            save: dict[str, Callable[[], None]] = {"&Save as…": saving.elsewhere}
         else:
             question, save = f"Save the changes to “{self.name}”?", {"&Save": saving.in_place}
         dialogs.ask(self._window, question, "What you don’t save is lost.", {**save, "&Don’t save": then})

@@ -46,9 +46,13 @@ class Saving:
         else:
             self._to(self._origin.path)
 
-    def elsewhere(self) -> None:
+    def elsewhere(self, same_format: bool = True) -> None:
+        """A model is usually handed back in the format that it came in, so that one is offered first."""
         self._window.commit_typing()
-        kinds = {kind.name: kind.extensions for kind in FORMATS if kind.writable and kind.loads}
+        path = self._origin.path if same_format and not self._origin.lossy else None
+        endings = {ending.lower() for ending in path.suffixes} if path else set()
+        offered = sorted(FORMATS, key=lambda kind: endings.isdisjoint(kind.extensions))
+        kinds = {kind.name: kind.extensions for kind in offered if kind.writable and kind.loads}
         dialogs.choose_destination(self._window, "Save the model", kinds, self._file.stem, self._to)
 
     def _to(self, path: Path, accepted: tuple[str, ...] = (), overwrite: str | None = None) -> None:
@@ -110,7 +114,7 @@ class Saving:
             self._window,
             f"“{path.name}” cannot hold all of this model.",
             "\n".join(f"• {loss}" for loss in lost),
-            {"Choose &another format": self.elsewhere, "&Save without them": accept},
+            {"Choose &another format": partial(self.elsewhere, False), "&Save without them": accept},
         )
 
 

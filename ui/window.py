@@ -61,7 +61,8 @@ class MainWindow(QMainWindow):
         self.panel_dock: QDockWidget = self.docks.panels
         self.inspector_dock: QDockWidget = self.docks.inspector
         self.panel: dict[str, QWidget] = {}
-        self.panels: QTabWidget = QTabWidget(accessibleName="Panels")
+        self.panels: QTabWidget = QTabWidget()
+        self.panels.setAccessibleName("Panels")
         self.panel_dock.setWidget(self.panels)
         self.commands: Actions = Actions(self, session)
         self.finder: Finder = Finder(session, self.commands, self)

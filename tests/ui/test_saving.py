@@ -167,3 +167,11 @@ def test_an_unexpected_exception_leaves_the_model_editable_and_saveable(studio, 
     monkeypatch.setattr(studio.canvas.editing, "finish_typing", lambda: {}["oops"])
     studio.press("Ctrl+S")
     assert pgm.load(path).title == "After" and "oops" in studio.notice("typing")
+
+
+def test_save_as_offers_the_format_that_the_model_came_in(studio, tmp_path):
+    pgm.save(pgm.load("asia"), path := tmp_path / "asia.xdsl")
+    studio.open(path)
+    studio.press("Ctrl+Shift+S")
+    studio.choose_path(tmp_path / "copy")
+    assert studio.window.file.path == tmp_path / "copy.xdsl"

@@ -110,4 +110,4 @@ def test_the_inspector_takes_room_only_while_a_node_is_selected(studio):
     idle = studio.window.inspector_dock.height()
     studio.session.select(studio.session.network.names[:1])
     studio.settle()
-    assert studio.window.inspector_dock.height() > 1.5 * idle
+    assert studio.window.inspector_dock.height() > idle + 100
