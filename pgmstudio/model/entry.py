@@ -49,12 +49,27 @@ def as_probability(amount: Decimal, text: str) -> float:
     return min(float(amount), 1.0)
 
 
-def read_probability(text: str) -> float:
-    """A bare number below 1 is a probability, and one above 1 a percentage. A bare 1 could be either."""
+class BareOne(ModelError):
+    """A bare 1, with nothing to say whether it is 1% or 100%."""
+
+
+def read_probability(text: str, one: float | None = None) -> float:
+    """A bare number below 1 is a probability, and one above 1 a percentage. `one` is what a bare 1 means."""
     amount, bare = read_amount(text)
     if bare and amount == 1:
-        raise ModelError(f"{quoted(text)} can be read two ways. Type 1% or 100%.")
+        if one is None:
+            raise BareOne(f"{quoted(text)} can be read two ways. Type 1% or 100%.")
+        return one
     return as_probability(amount / 100 if bare and amount > 1 else amount, text)
+
+
+def one_after(text: str) -> float | None:
+    """What someone who typed this would mean by a bare 1: 100% after “0.2”, and 1% after “20”.
+
+    Other text says nothing. Nor does “100”, which people type when they are told that 1 is unclear.
+    """
+    amount, bare = read_amount(text)
+    return None if not bare or amount in (0, 1, 100) else 1.0 if amount < 1 else 0.01
 
 
 def read_cases(text: str) -> int:
@@ -91,13 +106,17 @@ def whole_counts(table: Table, row: int) -> list[int]:
     return [round(count) for count in counts.tolist()] if counts.any() and _are_whole(counts) else []
 
 
-def reading(text: str) -> str:
+def reading(text: str, one: float | None = None) -> str:
     """How a half-typed cell is understood, in a sentence. Raises if it is not."""
-    sentence = f"{text.strip()} is read as {shown(read_probability(text))}."
+    sentence = f"{text.strip()} is read as {shown(read_probability(text, one))}."
     if cases := read_cases(text):
         return f"{sentence} The row will stand for {counted(cases, 'case')}, and a later fit adds to them."
     amount, bare = read_amount(text)
-    return f"{sentence} For {text.strip()} per cent, add the % sign." if bare and 0 < amount < 1 else sentence
+    if bare and amount == 1 and one != 1:
+        return f"{sentence} For certainty, type 100."
+    return (
+        f"{sentence} For {text.strip()} per cent, add the % sign." if bare and 0 < amount <= 1 else sentence
+    )
 
 
 def shown(share: float) -> str:

@@ -80,6 +80,6 @@ def test_a_check_whose_case_is_deleted_fails_until_it_is_mended(studio, panel):
 
 def test_five_tabs_fit_the_narrow_panel(studio, panel):
     tabs = studio.window.panels
-    panel.title_changed.emit("Checks (12 fail)")
+    tabs.setTabText(tabs.indexOf(panel.parentWidget()), "Checks (12 fail)")
     studio.window.problems.count_changed.emit(37)
     assert tabs.tabBar().sizeHint().width() <= 390 - 8

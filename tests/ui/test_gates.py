@@ -125,16 +125,20 @@ def test_the_preview_starts_with_no_cause_and_the_keyboard_in_the_numbers(studio
     assert pane.editor.form.answers[0][0].hasFocus()
 
 
-def test_the_inspector_grows_for_a_kind_and_gives_the_room_back(studio, qtbot):
-    studio.window.resize(1366, 768)
-    studio.session.open(fever(Gate.noisy_or([0.8, 0.4], 0.05)))
-    studio.settle()
-    dock = studio.window.inspector_dock
-    before = dock.height()
-    studio.session.select(["Fever"])
-    qtbot.waitUntil(lambda: dock.height() > before)
-    studio.session.select(["Flu"])
-    qtbot.waitUntil(lambda: dock.height() == before)
+def test_a_gate_of_three_causes_fits_a_small_screen(studio, opened):
+    studio.window.resize(1366, 745)
+    editor = opened(Table.placeholder((2, 2, 2, 2)), "Noisy-OR", causes=("Flu", "Cold", "Heat")).editor
+    for widget in (*editor.form.boxes, *editor.order, editor.own):
+        assert widget.visibleRegion().boundingRect().height() == widget.height()
+
+
+def test_a_bare_one_is_taken_as_certain_only_when_confirmed(studio, opened):
+    pane = opened(start := Gate.noisy_or([0.5, 0.5]))
+    studio.click(pane.editor.form.answers[1][0])
+    studio.type("1\n")
+    assert gate_of(studio) == start and "Enter again" in pane.error.text()
+    studio.type("\n1\n%\n")
+    assert_allclose(gate_of(studio).expanded().rows[1:3, 0], [1, 0.01])
 
 
 def test_a_broken_formula_offers_no_review(studio, opened):

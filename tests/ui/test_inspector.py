@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from pgmstudio.model import Role, edits
 from pgmstudio.ui import theme
+from pgmstudio.ui.table.view import TableView
 from tests.ui.table.driving import (
     Key,
     Modifier,
@@ -176,3 +177,30 @@ def test_half_typed_text_stays_out_of_another_model(inspector, session, field):
     QApplication.processEvents()
     inspector.commit()
     assert session.network == clinic()
+
+
+def test_a_labelled_state_is_renamed_by_its_label_and_keeps_its_name(inspector, session):
+    session.edit("label", lambda net: edits.relabel_state(net, "Fever", "None", "No fever"))
+    page = turn_to(inspector, inspector.page("States"))
+    assert page.list.item(0).text() == "No fever"
+    for typed, label in (("Mild", "No fever"), ("Below 38", "Below 38"), ("None", "None")):
+        click(page.buttons["Rename"])
+        write(f"{typed}\n")
+        QApplication.processEvents()
+        assert (session.node.states[0], session.node.state_labels[0]) == ("None", label)
+    assert not session.node.state_titles
+
+
+def test_pages_are_built_when_first_shown_and_take_their_place_for_the_tab_key(studio):
+    studio.open("asia")
+    inspector = studio.window.inspector
+    assert [title for title, tab in inspector.tabs.items() if tab.made] == ["Table"]
+    assert studio.window.panel["Checks"].made is None and not inspector.findChildren(TableView)
+    studio.session.select(["tub"])
+    inspector.tabBar().setFocus()
+    studio.type("\t" * 4)
+    assert inspector.table.rows.view.hasFocus()
+    studio.show_tab(inspector, "States")
+    inspector.tabBar().setFocus()
+    studio.type("\t")
+    assert inspector.page("States").isAncestorOf(QApplication.focusWidget())

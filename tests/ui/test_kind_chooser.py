@@ -45,7 +45,7 @@ def test_each_kind_is_one_undo_step_away_and_converts_back(studio, show):
         kind = studio.session.network["effect"].distribution
         assert kind.title == editor.title == tab.chooser.currentText() and type(tab.kind.editor) is editor
         assert not tab.rows.view.isVisible() and tab.kind.preview.rowCount() == 4
-        studio.click_button("Convert to a table")
+        choose(studio, tab, "Table")
         assert studio.session.network["effect"].distribution == kind.expanded() and tab.rows.view.isVisible()
         studio.press("Ctrl+Z", "Ctrl+Z")
         assert studio.session.network["effect"].distribution == net["effect"].distribution
@@ -61,10 +61,12 @@ def test_arrow_keys_open_the_list_and_change_nothing(studio, show):
 def test_forty_causes_have_a_preview_but_cannot_become_a_table(studio, show):
     tab = show(many_causes())
     preview, header = tab.kind.preview, tab.kind.view.horizontalHeader()
+    studio.click(tab.chooser)
     assert tab.chooser.itemText(0) == "Table (too many rows)" and not tab.chooser.model().item(0).isEnabled()
+    tab.chooser.hidePopup()
     if not tab.kind.view.isVisible():
         studio.click_button("Preview")
-    assert not tab.kind.convert.isEnabled() and tab.kind.caption.text() == "41 numbers · first 65,536 rows"
+    assert tab.kind.caption.text() == "41 numbers · first 65,536 rows"
     for _ in range(2):
         studio.click(header.viewport(), QPoint(header.sectionViewportPosition(39) + 20, 8))
     assert {preview.index(line, 39).data() for line in range(4)} == {"No"}

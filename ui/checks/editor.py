@@ -152,7 +152,7 @@ class CheckEditor(QWidget):
 
     def _states(self, name: str) -> dict[str, str]:
         net = self._session.network
-        return {state: state for state in net[name].states} if name in net else {}
+        return {state: net[name].state_label(state) for state in net[name].states} if name in net else {}
 
     def _setter(self, part: str) -> Callable[[Any], None]:
         return lambda value: self._change(lambda check: replace(check, **{part: value}))

@@ -57,7 +57,12 @@ class KindEditor(QWidget):
     def commit(self) -> None:
         """Take what is half typed. Called before a command reads the model, and before another node shows."""
 
-    def change(self, description: str, changed: Callable[[Any], Distribution]) -> bool:
+    def change(
+        self,
+        description: str,
+        changed: Callable[[Any], Distribution],
+        explain: Callable[[StudioError], str] = str,
+    ) -> bool:
         """One undo step, from the node's distribution to a new one. False if it was refused, and shown so."""
         if not self.name:
             return False
@@ -66,6 +71,6 @@ class KindEditor(QWidget):
             self.refused.emit("")
             self.session.edit(description, lambda old: edits.update_node(old, self.name, distribution=new))
         except StudioError as error:
-            self.refused.emit(str(error))
+            self.refused.emit(explain(error))
             return False
         return True

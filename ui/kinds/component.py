@@ -33,7 +33,7 @@ class ComponentEditor(FormEditor):
     def build(self, node: Node, parents: list[Node]) -> None:
         assert isinstance(node.distribution, Component)
         failures = {
-            index: name for index, name in enumerate(node.states) if index != node.distribution.working
+            index: name for index, name in enumerate(node.state_labels) if index != node.distribution.working
         }
         for state, name in failures.items():
             rate = self.box((None, 0, state), f"The rate of “{name}”", "Such as 2e-6 (constant hazard, λ).")
@@ -47,11 +47,13 @@ class ComponentEditor(FormEditor):
         unit = self.choice("time unit", "Unit of the time", "A year is 8,760 hours.", _TIMES, _time_unit)
         self.add_line("Mission time", time, unit)
         tip = "Every other state is a way to fail."
-        self.add_line("Works in state", self.choice("working", "Working state", tip, node.states, _working))
+        self.add_line(
+            "Works in state", self.choice("working", "Working state", tip, node.state_labels, _working)
+        )
         for axis, parent in enumerate(parents):
             titles = (heading(f"× rate of {name}") for name in failures.values())
             self.add_line(parent.label, *titles, kind="section")
-            for row, given in enumerate(parent.states):
+            for row, given in enumerate(parent.state_labels):
                 tip = "Multiplies the rate: 2 doubles it, and 1 has no effect (proportional hazards)."
                 boxes = (
                     self.box((axis, row, state), f"The factor on “{name}” for {parent.label}: {given}", tip)

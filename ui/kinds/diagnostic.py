@@ -75,13 +75,13 @@ class DiagnosticEditor(FormEditor):
         self.add_across(self.caution)
         for result in ("positive", "negative") if len(node.states) > 2 else ("positive",):
             name, tip = f"{result.title()} result", f"The state that means a {result} test."
-            self.add_line(name, self.choice(result, name, tip, node.states, partial(_result, result)))
+            self.add_line(name, self.choice(result, name, tip, node.state_labels, partial(_result, result)))
         self.add_across(heading(f"Has the condition if{' any of these holds' if len(parents) > 1 else ''}"))
         self.ticks = {}
         for axis, parent in enumerate(parents):
             states = QWidget()
             flow = Flow(states)
-            for row, state in enumerate(parent.states):
+            for row, state in enumerate(parent.state_labels):
                 tick = self.ticks[axis, row] = QCheckBox(menu_text(state))
                 describe(tick, f"{parent.label}: {state}", "Tick the states that the test should detect.")
                 tick.clicked.connect(partial(self._tick, axis, row))

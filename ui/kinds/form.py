@@ -60,7 +60,7 @@ class FormEditor(KindEditor):
 
     def show_node(self, network: Network, node: Node) -> None:
         parents = [network[name] for name in node.parents]
-        names = [(each.name, each.label, each.states) for each in (node, *parents)]
+        names = [(each.name, each.label, each.state_labels) for each in (node, *parents)]
         if (wanted := (names, self.arrangement(node.distribution))) != self._built_for:
             self._built_for = wanted
             self._rebuild(node, parents)
@@ -128,6 +128,7 @@ class FormEditor(KindEditor):
         )
         old, self._form = self._form, QWidget()
         self.boxes, self.choices = {}, {}
+        self._form.setProperty("kind", "compact")
         self.grid = QGridLayout(self._form)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(4)

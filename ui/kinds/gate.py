@@ -97,7 +97,7 @@ class GateEditor(KindEditor):
         self.own.setEnabled(None not in self._harmless)
         self.own.setChecked(self.own.isChecked() or None in self._harmless)
         for box, state in zip(self.order, self._states if binary else gate.severity, strict=True):
-            box.offer(node.states, state)
+            box.offer(node.state_labels, state)
         self.question.setText(self._question(node))
         start, note = self._approximation or (gate, "")
         self.gap.setText(note)
@@ -132,27 +132,31 @@ class GateEditor(KindEditor):
         self.form.harmless_chosen.connect(self._choose_harmless)
 
     def _question(self, node: Node) -> str:
-        seen = f"“{node.states[self._states[0]]}”" if len(node.states) == 2 else "in each state"
+        seen = f"“{node.state_labels[self._states[0]]}”" if len(node.states) == 2 else "in each state"
         only = "If only this one is lacking" if self.conjunctive else "If only this cause is present"
         aside = ", and there were no leak" if self.own.isChecked() else ""
         return f"{only}{aside}, how often is {node.label} {seen}?"
 
     def _fill(self, node: Node, gate: Gate, parents: list[Node]) -> None:
         form, (cause, harmless, nothing) = self.form, self.words
-        headings = [cause, *(node.states[state] for state in self._states), harmless]
+        headings = [cause, *(node.state_labels[state] for state in self._states), harmless]
         for heading, text in zip(form.headings, headings, strict=True):
             heading.setText(text)
-        names = [nothing, *(f"{parents[a].label}: {parents[a].states[state]}" for a, state in self._lines)]
+        names = [
+            nothing,
+            *(f"{parents[a].label}: {parents[a].state_labels[state]}" for a, state in self._lines),
+        ]
         for line, name in enumerate(names):
             form.names[line].setText(name)
             row = self._row(gate, line)
             for field, state in zip(form.answers[line], self._states, strict=True):
                 field.hold(entry.shown_in_row(row, state))
                 given = f"If only {name}" if line else f"With {name.lower()} (the leak)"
-                tip = f"{given}, how often is {node.label} “{node.states[state]}”? Type 20%, 0.2 or 1 in 5."
-                describe(field, f"{name}, {node.states[state]}", tip)
+                shown = node.state_labels[state]
+                tip = f"{given}, how often is {node.label} “{shown}”? Type 20%, 0.2 or 1 in 5."
+                describe(field, f"{name}, {shown}", tip)
         for box, parent, off in zip(form.boxes, parents, self._harmless, strict=True):
-            box.offer(parent.states, off)
+            box.offer(parent.state_labels, off)
             tip = f"The {harmless.lower()} state of {parent.label} (its distinguished state)."
             describe(box, f"{harmless} state of {parent.label}", tip)
         idle = [parents[axis].label for axis in gates.idle_parents(gate)]
@@ -185,7 +189,9 @@ class GateEditor(KindEditor):
             labels = [network[parent].label for parent in network[self.name].parents]
             return replace(gate, base=row) if own else gates.with_leak(gate, row, labels)
 
-        if not field.text().strip() or self.change("change a gate's number", partial(_reviewed, answered)):
+        if not field.text().strip() or self.change(
+            "change a gate's number", partial(_reviewed, answered), field.refuse
+        ):
             field.revert()
             self._show_again()
 

@@ -7,6 +7,9 @@ from itertools import pairwise
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
+from pgmstudio.errors import StudioError
+from pgmstudio.model.entry import BareOne
+
 from ..panels.page import Line
 from ..table.cell import CellEditor, Key
 from .fields import HeldText
@@ -37,6 +40,12 @@ class Answer(HeldText, CellEditor):
         self.cancelled.connect(self.revert)
         self.show()
 
+    def refuse(self, error: StudioError) -> str:
+        """The next key replaces the text, unless it only lacks a % sign."""
+        if not isinstance(error, BareOne):
+            self.selectAll()
+        return super().refuse(error)
+
     @property
     def pending(self) -> bool:
         """To type the same number again is to vouch for it."""
@@ -66,7 +75,7 @@ class GateForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        self.setStyleSheet("QLineEdit, QComboBox { padding-top: 1px; padding-bottom: 1px; }")
+        self.setProperty("kind", "compact")
         grid.setColumnStretch(0, 1)
         grid.setColumnMinimumWidth(0, 80)
         for column, heading in enumerate(self.headings):
@@ -110,8 +119,6 @@ class GateForm(QWidget):
         if field.isModified():
             self.answered.emit(line, column)
         if field.isModified():
-            field.mark_refused()
-            field.selectAll()
             # The reason takes its room from the list, once the tab has been laid out again.
             QTimer.singleShot(_LAYOUT_MS, field, field.reveal)
         elif key in (Key.Key_Tab, Key.Key_Backtab):

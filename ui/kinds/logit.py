@@ -30,8 +30,8 @@ class LogitEditor(FormEditor):
     def build(self, node: Node, parents: list[Node]) -> None:
         kind = node.distribution
         assert isinstance(kind, Logit)
-        outcomes = {index: name for index, name in enumerate(node.states) if index != kind.reference}
-        reference, noun = node.states[kind.reference], "odds ratio" if kind.ratios else "weight"
+        outcomes = {index: name for index, name in enumerate(node.state_labels) if index != kind.reference}
+        reference, noun = node.state_labels[kind.reference], "odds ratio" if kind.ratios else "weight"
         self.add_line(f"Against {reference}", *map(heading, outcomes.values()), kind="section")
         own = "chance" if kind.ratios else "intercept"
         tip = f"The {'probability' if kind.ratios else 'log odds'} when every parent is at its baseline."
@@ -41,12 +41,12 @@ class LogitEditor(FormEditor):
         self.add_line("Chance at baseline" if kind.ratios else "Intercept", *boxes)
         for axis, (parent, baseline) in enumerate(zip(parents, kind.baselines, strict=True)):
             tip = f"The state of {parent.label} that the others are compared with. No probability changes."
-            items = [f"Baseline: {state}" for state in parent.states]
+            items = [f"Baseline: {state}" for state in parent.state_labels]
             choice = self.choice(axis, f"Baseline of {parent.label}", tip, items, partial(_baseline, axis))
             self.add_line(parent.label, choice, kind="section")
-            for row, given in enumerate(parent.states):
+            for row, given in enumerate(parent.state_labels):
                 if row != baseline:
-                    versus = f"against “{reference}”, compared with {parent.states[baseline]}."
+                    versus = f"against “{reference}”, compared with {parent.state_labels[baseline]}."
                     boxes = (
                         self.box(
                             (axis, row, state),

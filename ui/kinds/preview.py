@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QSizePolicy, QTableView
 
 from pgmstudio.analysis.gates import harmless_state
 from pgmstudio.model import Floats, Indexes, Network, Node, entry
@@ -15,11 +16,12 @@ from pgmstudio.notation import counted
 
 from .. import theme
 from ..table.model import Index
-from ..text import literal
+from ..text import describe, literal
 
 #: Nobody scrolls further. Holding parents at a state reaches the other rows.
 MOST_LINES = 2**16
 _PAGE = 64
+_LINE_HEIGHT = 22
 _Role = Qt.ItemDataRole
 
 
@@ -44,16 +46,14 @@ class Preview(QAbstractTableModel):
             else rows
         )
 
-    def show_node(self, network: Network, node: Node) -> bool:
-        """Whether the lines or the columns are new."""
+    def show_node(self, network: Network, node: Node) -> None:
         before = [(each.name, each.states) for each in (self.node, *self.parents) if each is not None]
         self.node, self.parents, self._pages = node, [network[name] for name in node.parents], {}
         if before != [(each.name, each.states) for each in (node, *self.parents)]:
             self._hold({})
-            return True
+            return
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
-        return False
 
     def hold_next(self, axis: int) -> None:
         """Hold a parent at its next state, or let go of it after the last."""
@@ -71,7 +71,7 @@ class Preview(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or not self.node or not 0 <= section < self.columnCount():
             return None
         if (state := section - len(self.parents)) >= 0:
-            text, tip = self.node.states[state], "The probability of this state"
+            text, tip = self.node.state_labels[state], "The probability of this state"
         else:
             text = self.parents[section].label + (" •" if section in self._held else "")
             tip = "Click, or press Enter in the column, to see the rows of each of its states in turn."
@@ -84,7 +84,7 @@ class Preview(QAbstractTableModel):
             return (
                 entry.shown_in_row(numbers, state)
                 if state >= 0
-                else self.parents[column].states[given[column]]
+                else self.parents[column].state_labels[given[column]]
             )
         if role == _Role.ToolTipRole and state >= 0:
             return literal(entry.exact(self._line(index.row())[1][state]))
@@ -115,3 +115,38 @@ class Preview(QAbstractTableModel):
             self._pages[page] = states, self.node.distribution.rows_at(states)
         states, numbers = self._pages[page]
         return states[place], numbers[place]
+
+
+class PreviewView(QTableView):
+    def __init__(self) -> None:
+        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.preview = Preview(self)
+        self.setModel(self.preview)
+        describe(
+            self, "Resulting table", "The probabilities that the numbers above give. It cannot be edited."
+        )
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(3 * _LINE_HEIGHT + 12)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_LINE_HEIGHT)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().sectionClicked.connect(self._hold)
+        self.activated.connect(lambda index: self._hold(index.column()))
+        self.preview.modelReset.connect(self._fit_columns)
+        # The probabilities are in the last columns, and are what people came for.
+        bar = self.horizontalScrollBar()
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end))
+
+    def _fit_columns(self) -> None:
+        """By the names alone: asking the cells would work out rows that nobody may look at."""
+        node = self.preview.node
+        names = [(each.label, *each.state_labels) for each in self.preview.parents]
+        for column, texts in enumerate(names + [(each,) for each in (node.state_labels if node else ())]):
+            widest = max(map(self.fontMetrics().horizontalAdvance, texts))
+            self.setColumnWidth(column, min(max(widest + 24, 68), 130))
+
+    def _hold(self, column: int) -> None:
+        self.preview.hold_next(column)
+        self.setCurrentIndex(self.preview.index(0, column))

@@ -86,7 +86,7 @@ class AboutPage(Page):
         shown = node.name if node else None
         another = shown != self._shown or self.session.history is not self._history
         self._shown, self._history = shown, self.session.history
-        self.heading.setText(node.label if node else "This network")
+        self.heading.setText(node.label if node else "This model")
         self._form.setRowVisible(self.name, node is not None)
         self._form.setRowVisible(self.role, node is not None and not node.is_factor)
         role = node.role if node else None

@@ -1,4 +1,4 @@
-"""The Chart tab: what the findings did to the beliefs about the selected node."""
+"""The Chart tab: what the findings did to the probabilities of the selected node."""
 
 from __future__ import annotations
 
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 class ChartPage(Page):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Select one node to compare its beliefs before and after the findings.")
+        super().__init__(
+            session, "Select one node to compare its probabilities before and after the findings."
+        )
         self.heading = Line("heading")
         self.caption = label(kind="muted", wrap=True)
         self.area = QScrollArea(widgetResizable=True)
@@ -53,9 +55,9 @@ class ChartPage(Page):
         if node.continuous:
             self._show_densities(node)
         elif posterior is None or reasoner.dimmed:
-            self.caption.setText("Working out beliefs…")
+            self.caption.setText("Working out probabilities…")
         elif prior is None:
-            self.caption.setText("The beliefs now. Those before any finding have not been worked out.")
+            self.caption.setText("The probabilities now. Those before any finding have not been worked out.")
         elif self.session.findings:
             self.caption.setText("Thin bars: before any finding. Thick bars: now.")
         else:
@@ -65,7 +67,7 @@ class ChartPage(Page):
                 self.caption.setText(f"{self.caption.text()} Shaded bars and “≈” are approximate.")
             colours = theme.colours()
             colour = colours.observed if node.name in self.session.findings else colours.of_role(node.role)[0]
-            self._loaded_chart().draw(node.states, prior, posterior, colour, reasoner.dimmed)
+            self._loaded_chart().draw(node.state_labels, prior, posterior, colour, reasoner.dimmed)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -78,7 +80,7 @@ class ChartPage(Page):
         reasoner, findings = self.session.reasoner, self.session.findings
         prior, now = (reasoner.density(each, node.name) for each in (reasoner.priors, reasoner.beliefs))
         prior = prior if findings else None
-        lines = ["Working out beliefs…"]
+        lines = ["Working out probabilities…"]
         if now is not None and not reasoner.dimmed:
             lines = [f"{'Now' if findings else 'No findings yet'}: {summary(now, node.unit)}."]
             lines += [f"Before any finding (dashed): {summary(prior, node.unit)}."] if prior else []

@@ -31,7 +31,7 @@ class LikelihoodForm(QFrame):
             field.setText(f"{present[state]:g}" if isinstance(present, Mapping) else "")
             describe(field, f"If {state}", f"Likelihood (virtual evidence): P(what you saw | {state})")
             field.returnPressed.connect(self._enter)
-            form.addRow(label(f"If {state}"), field)
+            form.addRow(label(f"If {node.state_label(state)}"), field)
         page = Column("Likelihoods")
         page.column.setContentsMargins(0, 0, 0, 0)
         page.column.addLayout(form)

@@ -26,6 +26,9 @@ from ..session import Session
 from ..text import describe
 from .page import Line, Page
 
+#: Where an item holds its state's name. Its text is the state's label.
+_NAME = Qt.ItemDataRole.UserRole + 1
+
 
 class Removal(QFrame):
     """Asks what becomes of the probability of a state that is about to go."""
@@ -51,12 +54,12 @@ class Removal(QFrame):
         self.hide()
 
     def ask(self, node: Node, state: str) -> None:
-        self.question.setText(f"What becomes of the probability of “{state}”?")
+        self.question.setText(f"What becomes of the probability of “{node.state_label(state)}”?")
         self.choice.clear()
         self.choice.addItem("Share among the rest")
         for other in node.states:
             if other != state:
-                self.choice.addItem(f"Merge into {other}", other)
+                self.choice.addItem(f"Merge into {node.state_label(other)}", other)
         self.show()
         self.choice.setFocus()
 
@@ -87,9 +90,14 @@ class StatesPage(Page):
         tools, listing, adding = QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
         self.buttons = {}
         for text, keys, tip, run in (
-            ("Rename", ("F2", "Return"), "Findings follow the new name", self._start_renaming),
-            ("Move up", ("Alt+Up",), "No belief changes", lambda: self._move(-1)),
-            ("Move down", ("Alt+Down",), "No belief changes", lambda: self._move(1)),
+            (
+                "Rename",
+                ("F2", "Return"),
+                "Findings follow. A state with a label keeps its name in files",
+                self._start_renaming,
+            ),
+            ("Move up", ("Alt+Up",), "No probability changes", lambda: self._move(-1)),
+            ("Move down", ("Alt+Down",), "No probability changes", lambda: self._move(1)),
             ("Remove…", ("Del",), "Merge it into another state, or share it among the rest", self._ask),
         ):
             self.buttons[text] = button(text, f"{tip} ({keys[0]})", run)
@@ -117,12 +125,7 @@ class StatesPage(Page):
             self.interval.show_state(None, 0)
             self.list.reset()
         super().refresh()
-        if (
-            same
-            and old
-            and node
-            and (old.states, old.intervals, old.unit) == (node.states, node.intervals, node.unit)
-        ):
+        if same and old and node and _listed(old) == _listed(node):
             return
         self.show_error()
         current = self._state() if same else None
@@ -156,14 +159,16 @@ class StatesPage(Page):
                 item = QListWidgetItem(self.list)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             for row, state in enumerate(states):
-                self.list.item(row).setText(state)
+                self.list.item(row).setText(node.state_label(state) if node else state)
+                self.list.item(row).setData(_NAME, state)
                 interval = node.intervals[row] if node and node.intervals else None
                 words = wording(interval, node.unit) if node and interval else ""
                 words = node.unit if node and interval and state == wording(interval) else words
-                self.list.item(row).setData(Qt.ItemDataRole.UserRole, words)
+                named = f"named {state}" if node and state in node.state_titles else ""
+                self.list.item(row).setData(Qt.ItemDataRole.UserRole, words or named)
 
     def _state(self) -> str | None:
-        return self.list.currentItem().text() if self.list.currentRow() >= 0 else None
+        return self.list.currentItem().data(_NAME) if self.list.currentRow() >= 0 else None
 
     def _follow_row(self) -> None:
         row, count = self.list.currentRow(), self.list.count()
@@ -185,11 +190,15 @@ class StatesPage(Page):
         self.list.editItem(self.list.currentItem())
 
     def _rename(self, item: QListWidgetItem) -> None:
-        assert self._node is not None
-        old, new = self._node.states[self.list.row(item)], item.text().strip()
+        node = self._node
+        assert node is not None
+        old, new = node.states[self.list.row(item)], item.text().strip()
         # Once the selection has moved on, this page is no longer beside the cause.
-        with self.explaining() if self.session.node is self._node else self.session.reporting():
-            self.session.apply("rename state", self.session.document.rename_state(self._node.name, old, new))
+        with self.explaining() if self.session.node is node else self.session.reporting():
+            if old in node.state_titles:
+                self.session.edit("rename state", lambda net: edits.relabel_state(net, node.name, old, new))
+            else:
+                self.session.apply("rename state", self.session.document.rename_state(node.name, old, new))
         self._list_states()
 
     def _move(self, step: int) -> None:
@@ -199,7 +208,7 @@ class StatesPage(Page):
         self._reorder(order)
 
     def _dragged(self) -> None:
-        self._reorder([self.list.item(row).text() for row in range(self.list.count())])
+        self._reorder([self.list.item(row).data(_NAME) for row in range(self.list.count())])
 
     def _reorder(self, order: list[str]) -> None:
         if (node := self._node) is not None:
@@ -228,6 +237,10 @@ class StatesPage(Page):
                     "merge state", session.document.merge_state(name, state, into, priors)
                 )
             )
+
+
+def _listed(node: Node) -> object:
+    return node.states, node.state_titles, node.intervals, node.unit
 
 
 def _bind(

@@ -8,7 +8,7 @@ from pgmstudio.notation import counted, percent
 
 from ..session import Session
 
-LOCK_TIP = "A locked table keeps its numbers when the network is fitted to data. You can still type in it."
+LOCK_TIP = "A locked table keeps its numbers when the model is fitted to data. You can still type in it."
 
 
 def toggle_lock(session: Session, name: str) -> None:

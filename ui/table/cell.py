@@ -4,7 +4,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from .. import theme
+from pgmstudio.errors import StudioError
+from pgmstudio.model.entry import BareOne
+
 from ..text import describe
 
 Key = Qt.Key
@@ -26,20 +28,23 @@ class CellEditor(QLineEdit):
     finished = Signal(int)
     cancelled = Signal()
     left = Signal()
+    #: The user said that a bare 1 is 100%.
+    one_is_certain = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         describe(self, "Probability", "Enter moves on, and Escape leaves the cell as it was.")
-        self.textChanged.connect(lambda: self.setStyleSheet(""))
+        #: Whether the text is a bare 1, and the user has been asked what that means.
+        self._asking = False
+        self.textChanged.connect(lambda: self._mark(False))
         self.hide()
 
-    def mark_refused(self) -> None:
-        """Until the text changes. In a tall table the reason, which stands below it, is easy to miss."""
-        colours = theme.colours()
-        self.setStyleSheet(
-            f"QLineEdit {{ border: 2px solid {colours.error}; background: {colours.error_soft}; }}"
-        )
+    def refuse(self, error: StudioError) -> str:
+        """Mark the text until it changes, as the reason, which this gives, may stand far below it."""
+        self._mark(True)
+        self._asking = isinstance(error, BareOne)
+        return "Is 1 meant as 100%? Press Enter again if so, or add % for 1%." if self._asking else str(error)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.key() in (*_FINISHING, Key.Key_Escape):
@@ -47,6 +52,7 @@ class CellEditor(QLineEdit):
                 if event.key() == Key.Key_Escape:
                     self.cancelled.emit()
                 else:
+                    self._settle_one(event.key())
                     self.finished.emit(event.key())
             # Accepted also as a would-be shortcut, so that the window's Escape stays out of it.
             event.accept()
@@ -58,3 +64,15 @@ class CellEditor(QLineEdit):
         # Someone who looks a number up in another window comes back to finish it.
         if event.reason() not in (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason):
             self.left.emit()
+
+    def _settle_one(self, key: int) -> None:
+        if self._asking and key in (Key.Key_Return, Key.Key_Enter):
+            self.selectAll()
+            self.insert("100%")
+            self.one_is_certain.emit()
+
+    def _mark(self, refused: bool) -> None:
+        self._asking = False
+        if refused != bool(self.property("refused")):
+            self.setProperty("refused", refused)
+            self.style().polish(self)

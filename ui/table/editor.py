@@ -35,7 +35,7 @@ class TableEditor(Page):
         self.filter_text = Line("muted")
         self.summary = Line("muted", Qt.TextElideMode.ElideLeft)
         self.show_all = button("Show all rows", "Take the filter off.", lambda: self.set_filters({}))
-        #: The parents' states of the current row, for when they may have scrolled out of sight.
+        #: The parents' states of the current row, for when they are too many to stay in sight.
         self.given = Line("muted")
         self.hint = label(HINT, "muted", wrap=True)
         self.draft = DraftNotice(actions["remainder"], actions["normalise"], actions["discard"])
@@ -47,6 +47,7 @@ class TableEditor(Page):
         self.drag = BarDrag(self.view)
         self.drag.dropped.connect(self._operations.set_row)
         self.drag.moving.connect(lambda moving: self.hint.setText(DRAGGING if moving else HINT))
+        self.view.one_read.connect(self.hint.setText)
         self.view.refused.connect(self._refuse)
         self.view.remainder_wanted.connect(actions["remainder"].trigger)
         self.view.typing_changed.connect(self._show_reading)
@@ -63,7 +64,9 @@ class TableEditor(Page):
             grid.update(network, node)
         elif node is not None or grid.node is not None:
             same = node is not None and grid.node is not None and node.name == grid.node.name
+            self.view.one = self.view.one if same else None
             self._lay_out(node, grid.filters if same else {}, keep_place=same)
+            self.hint.setText(HINT)
         self._describe()
 
     def commit(self) -> None:
@@ -160,16 +163,19 @@ class TableEditor(Page):
         if grid.node is not None:
             self.draft.refresh(grid, self._operations)
             self.review.refresh(grid)
-            self.given.setVisible(bool(grid.parents) and self.view.horizontalScrollBar().maximum() > 0)
-            self.given.setText(
-                f"This row: {', '.join(grid.given(int(grid.rows[self.view.place[0]])).values())}"
-            )
+            scrolls = self.view.horizontalScrollBar().maximum() > 0 and not self.view.frozen.covered
+            self.given.setVisible(bool(grid.parents) and scrolls)
+            if scrolls:
+                states = (grid.text(self.view.place[0], axis) for axis in range(len(grid.parents)))
+                self.given.setText(f"This row: {', '.join(states)}")
 
     def _show_reading(self) -> None:
         self.show_error()
         text, states = self.view.half_typed, self._grid.states
         try:
-            self.hint.setText(counts_reading(text, states) if self.view.counting else entry.reading(text))
+            self.hint.setText(
+                counts_reading(text, states) if self.view.counting else entry.reading(text, self.view.one)
+            )
         except StudioError:
             # Not an error until Enter: “1 in” is on its way to “1 in 5”.
             self.hint.setText(HINT)

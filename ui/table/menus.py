@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton
 
@@ -11,6 +11,7 @@ from .. import theme
 from ..text import describe, literal, menu_text
 from .cases import LOCK_TIP
 from .operations import Operations
+from .painting import Header
 from .view import TableView
 
 Run = Callable[[], object]
@@ -77,9 +78,9 @@ class Menus:
             )
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(lambda at: self._offer_all(view.viewport().mapToGlobal(at)))
-        view.header.sectionClicked.connect(self._offer_parent)
-        # Queued, because the header is not done with the drag when it reports it.
-        view.header.sectionMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
+        for header in (view.header, view.frozen.header):
+            header.sectionClicked.connect(partial(self._offer_parent, header))
+            header.sectionMoved.connect(partial(self._queue_drag, header))
 
         self.buttons = {
             "filter": self._button("filter-outline", "Filter rows…", self.actions["filter"].trigger),
@@ -133,10 +134,10 @@ class Menus:
         menu.addAction("Show all rows", lambda: self._set_filters({})).setEnabled(bool(self._grid.filters))
         menu.popup(self._below("filter"))
 
-    def _offer_parent(self, axis: int) -> None:
+    def _offer_parent(self, header: Header, axis: int) -> None:
         if axis >= len(self._grid.parents):
             return
-        header, menu = self._view.header, self._new_menu()
+        menu = self._new_menu()
         self._view.go_to(self._view.place[0], axis)
         self._add_states(menu, axis)
         menu.addSeparator()
@@ -159,9 +160,12 @@ class Menus:
         column = self._view.place[1]
         self._operations.move_parent(column, column + step)
 
-    def _dragged(self, column: int, _from: int, to: int) -> None:
+    def _queue_drag(self, header: Header, column: int, _from: int, to: int) -> None:
+        """The header is not done with the drag when it reports it."""
+        QTimer.singleShot(0, header, partial(self._dragged, header, column, to))
+
+    def _dragged(self, header: Header, column: int, to: int) -> None:
         """The header goes back to its order, and the table takes the new one."""
-        header = self._view.header
         if header.visualIndex(column) != column and to != column:
             header.moveSection(header.visualIndex(column), column)
             self._perform(lambda: self._operations.move_parent(column, to))

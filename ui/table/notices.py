@@ -22,7 +22,7 @@ def _buttons(row: QHBoxLayout, actions: Iterable[QAction]) -> list[QPushButton]:
         button = QPushButton(f"{action.text()} ({keys})" if keys else action.text())
         button.setToolTip(action.toolTip())
         button.setAccessibleName(action.text())
-        button.setStyleSheet("font-size: 12px; padding: 3px 8px;")
+        button.setProperty("kind", "small")
         button.clicked.connect(action.trigger)
         row.addWidget(button)
         made.append(button)
@@ -33,8 +33,7 @@ class DraftNotice(QFrame):
     def __init__(self, remainder: QAction, normalise: QAction, discard: QAction) -> None:
         super().__init__()
         self.setProperty("kind", "danger")
-        self.message = label(wrap=True)
-        self.message.setStyleSheet("font-size: 12px;")
+        self.message = label(kind="small", wrap=True)
         row = QHBoxLayout()
         self.remainder, self.normalise, self.discard = _buttons(row, (remainder, normalise, discard))
         row.addStretch()
@@ -52,9 +51,9 @@ class DraftNotice(QFrame):
         if len(rows) == 1:
             given = ", ".join(grid.given(int(rows[0])).values())
             where = f" in the row {entry.quoted(given)}" if given else ""
-            text = f"{entry.shortfall(grid.numbers[rows[0]])}{where}. Beliefs still use the old row."
+            text = f"{entry.shortfall(grid.numbers[rows[0]])}{where}. The old row is still in use."
         else:
-            text = f"{counted(len(rows), 'row')} do not add up. Beliefs still use the old rows."
+            text = f"{counted(len(rows), 'row')} do not add up. The old rows are still in use."
         state = operations.remainder_state(rows)
         remains = entry.has_remainder(grid.numbers[rows], state)
         offer = f" The remainder would go to {entry.quoted(grid.states[state])}." if remains else ""
@@ -66,10 +65,9 @@ class ReviewNotice(QFrame):
     def __init__(self, review: QAction) -> None:
         super().__init__()
         self.setProperty("kind", "warning")
-        self.message = Line()
-        self.message.setStyleSheet("font-size: 12px;")
+        self.message = Line("small")
         row = QHBoxLayout(self)
-        row.setContentsMargins(8, 4, 5, 4)
+        row.setContentsMargins(8, 2, 2, 2)
         row.addWidget(self.message, 1)
         (self.button,) = _buttons(row, [review])
 

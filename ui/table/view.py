@@ -1,5 +1,7 @@
 """The grid of a table: its selection, its column widths, and typing from cell to cell."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
@@ -11,11 +13,15 @@ from pgmstudio.model.blocks import Selection
 
 from ..text import describe
 from .cell import CellEditor, Key
-from .model import TableModel
+from .frozen import FrozenParents
+from .model import Index, TableModel
 from .painting import PADDING, ROW_HEIGHT, CellPainter, Header, heading_font
 
 _NUMBER_WIDTH = 52
 _WIDEST_COLUMN = 150
+_NARROWEST_PARENT = 44
+#: The most of the width that parents may keep while the states scroll.
+_FROZEN_SHARE = 0.56
 
 
 class TableView(QTableView):
@@ -26,6 +32,8 @@ class TableView(QTableView):
     #: The text of a cell was refused, and whether it is still there to be corrected.
     refused = Signal(str, bool)
     remainder_wanted = Signal()
+    #: A bare 1 was entered, and how it was read.
+    one_read = Signal(str)
     #: The cell editor opened, closed or has other text.
     typing_changed = Signal()
 
@@ -50,11 +58,16 @@ class TableView(QTableView):
             self, "Probability table", "Each row gives the chance of each state (conditional probability)."
         )
 
+        self.frozen = FrozenParents(self, self.grid)
+
         self.editor = CellEditor(self.viewport())
         #: The line and the column that the editor is open on.
         self._open: tuple[int, int] | None = None
         #: Whether the editor takes counts for the whole row.
         self.counting = False
+        #: What a bare 1 means, going by the last bare number that was typed into this table.
+        self.one: float | None = None
+        self.editor.one_is_certain.connect(partial(setattr, self, "one", 1.0))
         self.editor.finished.connect(self._finish)
         self.editor.cancelled.connect(self.close_cell)
         self.editor.left.connect(self.commit)
@@ -81,7 +94,20 @@ class TableView(QTableView):
 
     def show_numbers(self) -> None:
         """Scroll past as many parents as it takes to bring the states into sight."""
-        self.horizontalScrollBar().setValue(self.header.sectionPosition(len(self.grid.parents)))
+        first = self.header.sectionPosition(len(self.grid.parents))
+        self.horizontalScrollBar().setValue(first - self.frozen.covered)
+
+    def scrollTo(
+        self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
+    ) -> None:
+        """A cell under the frozen parents is not in sight, and they themselves always are."""
+        bar, covered = self.horizontalScrollBar(), self.frozen.covered
+        before = bar.value()
+        super().scrollTo(index, hint)
+        if covered and index.column() < len(self.grid.parents):
+            bar.setValue(before)
+        elif covered and index.isValid():
+            bar.setValue(min(bar.value(), self.header.sectionPosition(index.column()) - covered))
 
     def selected_area(self) -> tuple[np.ndarray, np.ndarray]:
         """The selected rows, and which of their columns are. Read by ranges: indexes would be too many."""
@@ -167,12 +193,15 @@ class TableView(QTableView):
         wanted = np.clip(
             np.maximum(titles, np.pad(names, (0, len(least) - len(names)))), least, _WIDEST_COLUMN
         )
-        room = self.viewport().width()
+        room, count, freezing = self.viewport().width(), len(names), False
         if wanted.sum() <= room:
             widths = wanted
             widths[len(names) : -1] += (room - wanted.sum()) / len(grid.states)
         elif least.sum() <= room:
             widths = least + (wanted - least) * (room - least.sum()) / (wanted - least).sum()
+        elif freezing := 0 < count * _NARROWEST_PARENT <= _FROZEN_SHARE * room:
+            widths = np.clip(wanted, least, 76)
+            widths[:count] *= min(_FROZEN_SHARE * room / widths[:count].sum(), 1)
         else:
             widths = np.clip(wanted, least, 76)
             # Scrolled to the numbers, the view then begins at a column's edge.
@@ -181,6 +210,7 @@ class TableView(QTableView):
                 widths[-fitting:] += spare[fitting - 1] / fitting
         for column, width in enumerate(np.diff(widths.cumsum().round(), prepend=0)):
             self.setColumnWidth(column, int(width))
+        self.frozen.freeze(freezing)
 
     def sizeHint(self) -> QSize:
         bar = self.horizontalScrollBar()
@@ -223,7 +253,7 @@ class TableView(QTableView):
                 box = box.united(end).intersected(self.viewport().rect())
             # It grows over its neighbour only for text as long as “1 in 10,000”.
             width = self.editor.fontMetrics().horizontalAdvance(self.editor.text()) + 3 * PADDING
-            box.setLeft(min(box.left(), max(box.right() - width, 0)))
+            box.setLeft(min(box.left(), max(box.right() - width, self.frozen.covered)))
             self.editor.setGeometry(box)
 
     def _enter(self) -> None:
@@ -238,9 +268,12 @@ class TableView(QTableView):
             self.close_cell()
             self.entered_counts.emit(row, counts)
         else:
-            probability = entry.read_probability(text)
+            probability = entry.read_probability(text, self.one)
+            self.one = entry.one_after(text) or self.one
             self.close_cell()
             self.entered_number.emit(row, self.grid.state_at(place[1]), probability, entry.read_cases(text))
+            if entry.read_amount(text) == (1, True):
+                self.one_read.emit(entry.reading(text, self.one))
 
     def _completes_row(self) -> bool:
         """Whether what is being typed settles the whole row."""
@@ -255,8 +288,7 @@ class TableView(QTableView):
         try:
             self._enter()
         except StudioError as error:
-            self.editor.mark_refused()
-            self.refused.emit(str(error), True)
+            self.refused.emit(self.editor.refuse(error), True)
             return
         if key in (Key.Key_Up, Key.Key_Down):
             self.advance(-1 if key == Key.Key_Up else 1, completed=True)

@@ -27,7 +27,14 @@ from pgmstudio.model.edits.nodes import (
 )
 from pgmstudio.model.edits.numeric import cut_states, set_cuts, set_interval
 from pgmstudio.model.edits.plates import add_plate, remove_plate, unroll_plates, update_plate
-from pgmstudio.model.edits.states import add_state, merge_state, remove_state, rename_state, reorder_states
+from pgmstudio.model.edits.states import (
+    add_state,
+    merge_state,
+    relabel_state,
+    remove_state,
+    rename_state,
+    reorder_states,
+)
 from pgmstudio.model.edits.time import add_temporal_arc, edit_first_step
 
 __all__ = [
@@ -54,6 +61,7 @@ __all__ = [
     "move_nodes",
     "paste",
     "reconnect_arc",
+    "relabel_state",
     "remove_arc",
     "remove_case",
     "remove_check",

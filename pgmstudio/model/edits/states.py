@@ -83,6 +83,17 @@ def rename_state(network: Network, name: str, old: str, new: str) -> Network:
 
 
 @at_every_step
+def relabel_state(network: Network, name: str, state: str, label: str) -> Network:
+    """Change what people read for a state, but not its name. Without a label they read the name."""
+    node = network[name]
+    place, shown = node.index(state), label or state
+    if shown in (*node.state_labels[:place], *node.state_labels[place + 1 :]):
+        raise ModelError(f"“{node.label}” already has a state “{shown}”.")
+    titles = {**node.state_titles, state: "" if shown == state else shown}
+    return network.with_nodes([replace(node, state_titles=titles)])
+
+
+@at_every_step
 def reorder_states(network: Network, name: str, states: Sequence[str]) -> Network:
     node = network[name]
     if sorted(states) != sorted(node.states):

@@ -3,6 +3,7 @@
 from pgmstudio.model.formulas.scope import Scope, Variable
 from pgmstudio.model.formulas.tokens import spelled
 from pgmstudio.model.intervals import quantity
+from pgmstudio.model.state_words import ABSENT, SOUND
 
 #: Where a phrase is to be filled in.
 GAP = "…"
@@ -33,8 +34,28 @@ def tests_of(parent: Variable) -> list[str]:
     return [name, *states, *(f"{name} >= {quantity(cut)}" for cut in cuts)]
 
 
-def example(scope: Scope) -> str:
-    """A formula that works for this node."""
-    first, last = (spelled(scope[-1].states[index]) for index in (0, -1))
-    tests = [f"{spelled(parent.name)} is {spelled(parent.states[-1])}" for parent in scope[:-1][:2]]
-    return f"if {' and '.join(tests)} then {last} else {first}" if tests else first
+def gates(scope: Scope) -> dict[str, str]:
+    """By name, the gates of a fault tree as whole formulas, over the states that sound like faults."""
+    *parents, node = scope
+    faults, last = ", ".join(map(_faulty, parents)), len(parents)
+    quorums = {"OR: any parent": "any", "AND: all parents": "all"} if parents else {}
+    if last > 2:
+        quorums[f"k of n: at least 2 of {last}"] = "at least 2"
+    sound = _sound(node)
+    failed = spelled(node.states[0 if sound == len(node.states) - 1 else -1])
+    otherwise = spelled(node.states[sound])
+    return {
+        name: f"if {words} of ({faults}) then {failed} else {otherwise}" for name, words in quorums.items()
+    }
+
+
+def _sound(variable: Variable) -> int:
+    """The state that is named like “OK” or “No”, or else the first."""
+    return next((at for at, state in enumerate(variable.states) if state.casefold() in ABSENT | SOUND), 0)
+
+
+def _faulty(parent: Variable) -> str:
+    sound, name = _sound(parent), spelled(parent.name)
+    if len(parent.states) == 2:
+        return f"{name} is {spelled(parent.states[1 - sound])}"
+    return f"{name} != {spelled(parent.states[sound])}"

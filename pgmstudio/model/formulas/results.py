@@ -44,6 +44,11 @@ def _size(term: Term) -> int:
     return 1 + sum(map(_size, term.parts))
 
 
+def _by_state(shares: list[Array]) -> Array:
+    """Several times quicker than broadcasting along a last axis that is only a few states long."""
+    return np.stack(shares, axis=-1)
+
+
 class _Results(Values):
     def rows(self, term: Term, live: Array) -> Array:
         """Probabilities along a last axis. Rows that are not live hold anything."""
@@ -98,8 +103,8 @@ class _Results(Values):
             example += "" if len(node.states) == 2 else f" else {spelled(node.states[0])}"
             raise FormulaError(f"Say which state of “{node.name}” this gives, as in: {example}", term.span)
         self.readings[f"True gives “{node.states[true]}”, and false gives “{node.states[1 - true]}”."] = None
-        share = np.asarray(chance, np.float64)[..., None]
-        return np.where(np.arange(2) == true, share, 1 - share)
+        share = np.asarray(chance, np.float64)
+        return _by_state([share, 1 - share][:: -1 if true else 1])
 
     def _by_branch(self, term: Term, live: Array) -> Array:
         chosen, states = np.array(0.0), self.scope[-1].states

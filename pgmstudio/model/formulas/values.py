@@ -142,7 +142,9 @@ class Values:
             case "name":
                 return self._named_number(term, live)
             case "count":
-                return reduce(np.add, (self.truth(part, live) * 1.0 for part in parts))
+                # From the last, so that numpy's inner loop runs along the long axes and not a short one.
+                truths = [self.truth(part, live) for part in parts]
+                return np.asarray(reduce(np.add, reversed(truths), np.zeros((), np.int16)), np.float64)
             case "if":
                 return self._chosen(term, live, self.number)
             case "arithmetic":

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from pgmstudio.errors import ModelError
 from pgmstudio.limits import check_table_shape
 from pgmstudio.model.arrays import Floats, Indexes
@@ -76,9 +78,10 @@ class Formula(Kind):
         """Text without an error takes effect. Other text is kept as a draft, and the numbers stay."""
         new = Formula(text, scope=self.scope, settled=True)
         try:
-            _ = new._worked
-        except FormulaError:
-            return self._changed(draft=None if text == self.text else text).for_review()
+            _ = new._table
+        except FormulaError as error:
+            new = self.for_review()._changed(draft=None if text == self.text else text)
+            vars(new)["error"] = error.with_traceback(None)
         return new
 
     def among(self, family: Sequence[Node]) -> Formula:
@@ -90,16 +93,20 @@ class Formula(Kind):
         shape = tuple(len(node.states) for node in family)
         if self.shape == shape and (self.settled or self.kept):
             text, draft = reworded(text, self.scope, scope), draft and reworded(draft, self.scope, scope)
-            before = Table(self._table.probabilities)
+            before = self._table
         new = Formula(text, draft, None, scope, True, mark=self.mark)
         try:
-            table = Table(new._worked.probabilities)
+            table = new._table
         except FormulaError as error:
             if before is None or before.shape != shape:
                 place = f"In the formula of “{family[-1].name}”, at character {error.span[0] + 1}"
                 raise FormulaError(f"{place}: {error}", error.span) from None
-            return replace(new, kept=before, fitted=self.fitted).for_review()
-        return new if before in (None, table) else new.for_review()
+            return replace(new, kept=Table(before.probabilities), fitted=self.fitted).for_review()
+        return (
+            new
+            if before is None or np.array_equal(before.probabilities, table.probabilities)
+            else new.for_review()
+        )
 
     def rows_at(self, states: Indexes) -> Floats:
         return self._table.rows_at(states)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pgmstudio.limits import MAX_FORMULA_LENGTH, MAX_NESTING
 from pgmstudio.model.arrays import adds_up
-from pgmstudio.model.formulas.phrases import example
+from pgmstudio.model.formulas.phrases import gates
 from pgmstudio.model.formulas.phrases import tests_of as offered
 from pgmstudio.model.formulas.results import work_out
 from pgmstudio.model.formulas.scope import Variable
@@ -188,5 +188,17 @@ def test_any_text_gives_a_table_or_an_error_with_a_place(text):
 def test_any_name_can_be_written(names):
     parent = Variable(names[0], tuple(names[1:]))
     scope = parent, Variable("Out", tuple(names[:2]))
-    assert (work_out(example(scope), scope).probabilities == np.eye(2)).all()
+    for text in gates(scope).values():
+        assert work_out(text, scope).probabilities.tolist() in ([[1, 0], [0, 1]], [[0, 1], [1, 0]])
     assert work_out(offered(parent)[1], (parent, SCOPE[-1])).probabilities.tolist() == [[1, 0], [0, 1]]
+
+
+def test_ready_made_gates_count_the_faulty_parents():
+    pumps = [("OK", "Faulty"), ("Yes", "No"), ("Stuck", "Normal", "Leaking")]
+    scope = (
+        *(Variable(f"Pump {at}", each) for at, each in enumerate(pumps)),
+        Variable("Lost", ("Yes", "No")),
+    )
+    faulty = np.add.outer(np.add.outer([0, 1], [1, 0]), [1, 0, 1])
+    for text, least in zip(gates(scope).values(), (1, 3, 2), strict=True):
+        assert (work_out(text, scope).probabilities[..., 0] == (faulty >= least)).all()

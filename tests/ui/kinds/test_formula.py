@@ -3,8 +3,10 @@ from PySide6.QtWidgets import QApplication
 
 import pgmstudio as pgm
 from pgmstudio.model import Mark, edits
+from pgmstudio.model.formulas.tokens import spelled
 from pgmstudio.ui.kinds.chooser import KindChooser
 from pgmstudio.ui.kinds.formula import FormulaEditor
+from tests.kinds import many_causes
 
 SAVED = "failed if at least 2 of (PumpA is failed, PumpB is failed, PumpC is failed)"
 
@@ -98,3 +100,19 @@ def test_choosing_the_kind_keeps_the_numbers_until_a_formula_is_typed(studio):
     retype(studio, editor_of(studio), "tub or lung\n")
     assert formula(studio, "either").mark == Mark.NONE
     assert studio.belief("either", "yes") == pytest.approx(before)
+
+
+def test_a_large_formula_is_worked_out_behind_the_window_and_never_lost(studio):
+    studio.session.open(many_causes(16))
+    names = studio.session.network["effect"].parents
+    studio.session.select(["effect"])
+    studio.window.inspector.table.kind.choose("Formula")
+    studio.settle()
+    box = editor_of(studio).box
+    for word, finish in (("any", studio.settle), ("all", studio.window.commit_typing)):
+        before, text = formula(studio, "effect"), f"{word} of ({', '.join(map(spelled, names))})"
+        box.setPlainText(text)
+        studio.qtbot.keyClick(box, "\r")
+        assert formula(studio, "effect") is before
+        finish()
+        assert formula(studio, "effect").text == text

@@ -66,7 +66,7 @@ def test_opening_a_cell_changes_nothing(table, session):
 
 def test_a_bare_one_is_refused_in_place_and_a_fraction_is_explained(table, session):
     write("1\n")
-    assert "1% or 100%" in table.error.text()
+    assert "Enter again if so, or add % for 1%" in table.error.text()
     assert table.view.editor.hasFocus()
     assert session.history.undo_label is None
     press(Key.Key_Escape)
@@ -226,3 +226,35 @@ def test_a_wide_table_opens_at_the_edge_of_a_column(studio):
     view = studio.window.findChild(TableView)
     assert view.horizontalScrollBar().value() > 0
     assert view.columnViewportPosition(view.columnAt(0)) == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "share"), [("0.2\n1\n", 1), ("20\n1\n", 0.01), ("1\n\n1\n", 1), ("100\n1\n%\n", 0.01)]
+)
+def test_a_bare_one_follows_the_last_bare_number_or_is_asked_about(table, session, typed, share):
+    session.reveal("Cough", 0)
+    write(typed)
+    assert rows(session, "Cough")[1][0] == share
+    assert typed.endswith("%\n") or table.hint.text().startswith(f"1 is read as {share:.0%}.")
+
+
+def test_a_bare_one_is_never_guessed_in_another_table(table, session):
+    write("0.2\n")
+    session.reveal("Cough", 0)
+    write("1\n")
+    session.select(["Flu"])
+    assert rows(session, "Cough")[0] == [0.8, 0.2]
+
+
+def test_parents_stay_in_sight_while_many_states_scroll(qtbot, session):
+    parent = Node("p", tuple(map(str, range(40))), (), Table.placeholder((40,)))
+    child = Node("c", tuple("abcdefghijklmnop"), ("p",), Table.placeholder((40, 16)))
+    inspector = open_inspector(qtbot, session, Network((parent, child)), "c")
+    view = inspector.table.rows.view
+    for key in [Key.Key_Down] * 30 + [Key.Key_Right] * 15 + [Key.Key_Left] * 12:
+        press(key)
+        assert view.visualRect(view.currentIndex()).left() >= view.frozen.width()
+    assert view.frozen.isVisible() and view.horizontalScrollBar().value() > 0
+    assert view.frozen.rowViewportPosition(30) == view.rowViewportPosition(30)
+    click_cell(view.frozen, 28, 0)
+    assert view.place == (28, 0) and view.hasFocus()
