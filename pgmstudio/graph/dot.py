@@ -16,6 +16,7 @@ from pgmstudio.graph.routes import Drawing, Lane, Route, along, flattened
 from pgmstudio.progress import Progress
 
 Size = tuple[float, float]
+Groups = Sequence[Sequence[int]]
 
 #: dot's time depends on the shape of a graph more than on its size, so only a clock can bound it.
 TIME_LIMIT = 10.0
@@ -23,6 +24,8 @@ _POLLS = 200
 #: Past so many arcs, dot tries less hard to avoid crossings and to straighten arcs.
 _THOROUGH_ARCS = 400
 _CARD_GAP = 24
+#: Room for a plate's frame and its caption.
+_PLATE_MARGIN = 50
 #: Long rows stand further apart, or their arcs would lie flat on one another.
 _MIN_ROW_GAP, _MAX_ROW_GAP = 44, 500
 #: How close an arc may come to a card.
@@ -35,14 +38,18 @@ sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="
 
 
 def dot_drawing(
-    sizes: Sequence[Size], arcs: Sequence[tuple[int, int]], breadth: int, progress: Progress
+    sizes: Sequence[Size],
+    arcs: Sequence[tuple[int, int]],
+    breadth: int,
+    progress: Progress,
+    plates: Groups = (),
 ) -> Drawing | None:
     """The drawing, or None if dot gives up or runs out of time. `breadth` counts the widest layer."""
-    plain = _run(_source(sizes, arcs, breadth), progress)
+    plain = _run(_source(sizes, arcs, breadth, plates), progress)
     return None if plain is None else _cleared(_parsed(plain, sizes), arcs, progress)
 
 
-def _source(sizes: Sequence[Size], arcs: Sequence[tuple[int, int]], breadth: int) -> str:
+def _source(sizes: Sequence[Size], arcs: Sequence[tuple[int, int]], breadth: int, plates: Groups) -> str:
     inch = _POINTS_PER_INCH
     row_gap = min(max(_MIN_ROW_GAP, 4 * breadth), _MAX_ROW_GAP)
     effort = "mclimit=4" if len(arcs) <= _THOROUGH_ARCS else "mclimit=0.3 nslimit=1 nslimit1=5"
@@ -50,6 +57,10 @@ def _source(sizes: Sequence[Size], arcs: Sequence[tuple[int, int]], breadth: int
         f"graph [nodesep={_CARD_GAP / inch:f} ranksep={row_gap / inch:f} {effort}]",
         'node [shape=box fixedsize=true label=""] edge [dir=none]',
         *(f"{node} [width={w / inch:f} height={h / inch:f}]" for node, (w, h) in enumerate(sizes)),
+        *(
+            f"subgraph cluster{number} {{margin={_PLATE_MARGIN} {' '.join(map(str, nodes))}}}"
+            for number, nodes in enumerate(plates)
+        ),
         *(f"{parent} -> {child}" for parent, child in arcs),
     ]
     return "digraph {\n" + "\n".join(lines) + "\n}"

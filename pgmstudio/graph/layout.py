@@ -35,7 +35,8 @@ _NEARBY = sorted(product(range(-600, 601, 50), range(-400, 401, 40)), key=lambda
 def arrange(net: Network, progress: Progress = unwatched) -> Network:
     """The network drawn afresh in layers, parents above children, with no arc through a card.
 
-    An undirected model has no layers: linked variables go near each other.
+    The nodes of a plate stay together. An undirected model has no layers: linked variables go near
+    each other.
     """
     if not net.nodes:
         return net
@@ -48,8 +49,9 @@ def arrange(net: Network, progress: Progress = unwatched) -> Network:
     layers = _layers([index[name] for name in net.order], parents)
     passes = sum(layers[child] - layers[parent] - 1 for parent, child in arcs)
     drawing, breadth = None, max(Counter(layers).values())
-    if arcs and breadth <= _DOT_BREADTH and len(net) + passes <= _DOT_NODES:
-        drawing = dot_drawing(sizes, arcs, breadth, progress)
+    if (arcs or net.plates) and breadth <= _DOT_BREADTH and len(net) + passes <= _DOT_NODES:
+        plates = [[index[name] for name in plate.nodes] for plate in net.plates]
+        drawing = dot_drawing(sizes, arcs, breadth, progress, plates)
     cards, routes = drawing or grid_drawing(sizes, parents, layers, progress)
 
     def drawn(number: int, node: Node) -> Node:
@@ -96,13 +98,17 @@ def placed(net: Network, progress: Progress = unwatched, foreign: bool = False) 
     if 2 * len(cards) <= given or reach > MAX_COORDINATE / 2:
         return arrange(net, progress)
 
-    kept = set(cards) if scale == 1 else set()
+    kept = set(cards)
     cards = _with_the_rest(net, cards, scale, progress)
     nodes = tuple(
         replace(
             node,
-            position=node.position if node.name in kept else _centre(cards, node),
-            routes={parent: route for parent, route in node.routes.items() if {parent, node.name} <= kept},
+            position=node.position if node.name in kept and scale == 1 else _centre(cards, node),
+            routes={
+                parent: tuple((x * scale, y * scale) for x, y in route)
+                for parent, route in node.routes.items()
+                if {parent, node.name} <= kept
+            },
         )
         for node in net
     )

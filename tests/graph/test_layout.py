@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 import pgmstudio as pgm
 from pgmstudio.graph import dot, layout
 from pgmstudio.graph.layout import arrange, placed
+from pgmstudio.graph.spread import at_file_scale
 from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.node import Note
+from pgmstudio.model.plates import Plate
 from pgmstudio.progress import Cancelled
 from tests.graph.drawings import arcs_through_cards, covering, overlaps
 from tests.networks import networks, random_network
@@ -150,3 +152,20 @@ def test_one_stray_card_moves_no_other(position):
 def test_cards_all_on_one_spot_are_arranged():
     net = random_network(1, 8)
     assert placed(at(net, [(0, 0)] * 8)) == placed(net) == arrange(net)
+
+
+def test_a_spread_drawing_keeps_its_bends():
+    bends = ((0, 10), (20, 15), (20, 25), (0, 30))
+    child = Node("B", ("Yes", "No"), ("A",), Table(np.eye(2)), position=(0, 40), routes={"A": bends})
+    net = Network((Node("A", ("Yes", "No"), (), Table([0.5, 0.5]), position=(0, 0)), child))
+    spread = placed(net, foreign=True)
+    assert spread["B"].position != child.position
+    assert np.allclose(at_file_scale(spread)["B"].routes["A"], bends)
+
+
+def test_a_plate_holds_only_its_own_cards(only_dot):
+    root = Node("Root", ("Yes", "No"), (), Table([0.5, 0.5]))
+    leaves = [Node(name, root.states, ("Root",), Table(np.eye(2))) for name in "ABCDE"]
+    drawn = check_arranged(Network((root, *leaves), plates=(Plate("Items", ("A", "C", "E")),)))
+    inside = [drawn[name].position[0] for name in "ACE"]
+    assert not any(min(inside) < drawn[name].position[0] < max(inside) for name in "BD")

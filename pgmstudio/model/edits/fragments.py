@@ -27,7 +27,7 @@ class Fragment:
 def copy_nodes(
     network: Network, names: Collection[str], priors: Priors, notes: Collection[Note] = ()
 ) -> Fragment:
-    """The factors among copied variables are copied with them, and so are the arcs to the next step."""
+    """The factors among copied variables are copied with them, as are whole plates and temporal arcs."""
     chosen = set(names) - set(network.shadows.values())
     if network.temporal:
         others = [shadow for source, shadow in network.shadows.items() if source not in chosen]
@@ -43,7 +43,10 @@ def copy_nodes(
         Node(old.name, old.states, (), _prior(old, priors(old.name)), old.title, intervals=old.intervals)
         for old in (network[name] for name in outside)
     ]
-    return Fragment(Network((*nodes, *roots), notes=tuple(notes)), tuple(node.name for node in nodes))
+    # Without their rows, which may be patients' data.
+    plates = tuple(plate.unbound() for plate in network.plates if chosen.issuperset(plate.nodes))
+    copy = Network((*nodes, *roots), notes=tuple(notes), plates=plates)
+    return Fragment(copy, tuple(node.name for node in nodes))
 
 
 def _prior(node: Node, numbers: Floats) -> Distribution:
@@ -84,4 +87,10 @@ def paste(network: Network, fragment: Fragment, offset: Point = (0, 0)) -> Netwo
         copies.append(replace(copy, title=copy.title + copy.name.removeprefix(name)) if copy.title else copy)
     notes = (replace(note, position=shifted(note.position, offset)) for note in source.notes)
     plates = tuple(plate.with_descendants(copies) for plate in network.plates)
+    for plate in part.plates:
+        own = tuple(names.get(name, name) for name in plate.nodes)
+        if all(set(own).isdisjoint(other.nodes) for other in plates):
+            plates += (
+                replace(plate, name=unused_name(plate.name, [each.name for each in plates]), nodes=own),
+            )
     return replace(network, nodes=(*network.nodes, *copies), notes=(*network.notes, *notes), plates=plates)
