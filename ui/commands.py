@@ -32,10 +32,10 @@ def _file(window: MainWindow) -> list[Command]:
         Gallery(window, window.session.jobs, file.open).open()
 
     def export() -> None:
-        from .export import export_drawing, export_heat_map
+        from .export import export_picture
 
         window.commit_typing()
-        draw = partial(export_heat_map if window.canvas.covered else export_drawing, window.session)
+        draw = partial(export_picture, window.canvas)
         dialogs.choose_destination(window, "Export a picture", PICTURES, file.stem, draw)
 
     def export_graph() -> None:

@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import math
 import os
-import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 import pgmstudio as pgm
 from pgmstudio.analysis.density import Density
-from pgmstudio.errors import FileError, TooLarge
+from pgmstudio.errors import TooLarge
 from pgmstudio.formats.registry import format_of_name
 from pgmstudio.model import Findings, Network, Note
 from pgmstudio.model.temporal import FIRST_STEP_NOTICE
@@ -28,79 +24,17 @@ from pgmstudio.storage.atomic import atomic_write
 
 from . import theme
 from .canvas.drawing import Drawing
-from .canvas.legend import legend_size, paint_legend
+from .canvas.encoding import encoder
+from .canvas.ghosts import ghost_drawing
 from .canvas.look import STATES_ZOOM, Look
-from .canvas.options import Option, Options
-from .canvas.painter import DrawingPainter, fitting
-from .canvas.shapes import Sticky, grown
+from .canvas.picture import Cards, Picture
+from .canvas.shapes import Sticky
+from .canvas.sheet import Sheet
 from .lattice.poster import Poster
 from .session import Session
 
 if TYPE_CHECKING:
     from pgmstudio.inference import Beliefs, Engine
-
-MAX_PIXELS = 40_000_000
-MAX_SIDE = 16_384
-#: In points. Common PDF readers refuse a larger page.
-_MAX_PAGE = 14_400
-_MARGIN = 20.0
-_PNG_SCALE = 2.0
-_SVG_FONT = b"font-family=\"Inter, 'Segoe UI', Arial, sans-serif\""
-
-
-class Picture(ABC):
-    colours: theme.Colours
-
-    @property
-    @abstractmethod
-    def area(self) -> QRectF: ...
-
-    @abstractmethod
-    def _content(self, painter: QPainter, detail: float) -> None:
-        """Paint within `area`."""
-
-    def paint(self, device: QPaintDevice, size: QSizeF, detail: float = 1.0) -> None:
-        """Fill `size`, with the detail that the canvas has at the zoom `detail`."""
-        with QPainter(device) as painter:
-            self.draw(painter, QRectF(0, 0, size.width(), size.height()), detail)
-
-    def draw(self, painter: QPainter, room: QRectF, detail: float = 1.0) -> None:
-        painter.save()
-        painter.fillRect(room, QColor(self.colours.canvas))
-        painter.setTransform(fitting(self.area, room, _PNG_SCALE))
-        self._content(painter, detail)
-        painter.restore()
-
-    def svg(self) -> bytes:
-        return _encoded(_svg, self)
-
-    def image(self, size: QSize, most_detail: float = 1.0) -> QImage:
-        image = QImage(size, QImage.Format.Format_RGB32)
-        if image.isNull():
-            raise TooLarge("This computer has too little free memory for that picture.")
-        self.paint(image, QSizeF(size), min(fitting(self.area, QRectF(image.rect())).m11(), most_detail))
-        return image
-
-
-@dataclass(frozen=True)
-class Cards(Picture):
-    drawing: Drawing
-    look: Look
-    colours: theme.Colours
-
-    @property
-    def area(self) -> QRectF:
-        return grown(self.drawing.bounds.united(self._legend), _MARGIN)
-
-    @property
-    def _legend(self) -> QRectF:
-        corner = self.drawing.bounds.bottomLeft() + QPointF(0, _MARGIN)
-        return QRectF(corner, legend_size()) if self.drawing.has_undecided else QRectF()
-
-    def _content(self, painter: QPainter, detail: float) -> None:
-        DrawingPainter(self.colours).paint(painter, self.drawing, self.look, self.area, detail)
-        if self.drawing.has_undecided:
-            paint_legend(painter, self._legend.topLeft(), self.colours)
 
 
 @dataclass(frozen=True)
@@ -114,9 +48,6 @@ class Cells(Picture):
 
     def _content(self, painter: QPainter, detail: float) -> None:
         self.poster.paint(painter, self.colours)
-
-
-_Encoder = Callable[[Picture, QBuffer], None]
 
 
 def start_qt() -> None:
@@ -136,7 +67,7 @@ def for_paper(net: Network, findings: Findings, engine: Engine | None) -> Pictur
 
 def render(net: Network, findings: Findings, path: str | os.PathLike[str], dark: bool = False) -> None:
     """Draw a network with its beliefs, in the format that the extension names. Needs no display."""
-    encode = _encoder(path)
+    encode = encoder(path)
     start_qt()
     colours = theme.DARK if dark else theme.LIGHT
     if net.lattice:
@@ -145,9 +76,14 @@ def render(net: Network, findings: Findings, path: str | os.PathLike[str], dark:
         _write(path, encode, Cards(_drawing(net), _solved(net, findings), colours))
 
 
-def export_heat_map(session: Session, path: str | os.PathLike[str]) -> None:
-    """As `export_drawing`, while a heat map covers the canvas."""
-    encode, colours, net, findings = _encoder(path), theme.colours(), session.network, session.findings
+def export_picture(sheet: Sheet, path: str | os.PathLike[str]) -> None:
+    """Write what the canvas shows, in the background. The session's notices tell how it ended."""
+    (_export_cells if sheet.covered else _export_cards)(sheet, path)
+
+
+def _export_cells(sheet: Sheet, path: str | os.PathLike[str]) -> None:
+    session = sheet.session
+    encode, colours, net, findings = encoder(path), theme.colours(), session.network, session.findings
     known = session.reasoner.beliefs if session.reasoner.fresh else None
 
     def work(progress: Progress) -> None:
@@ -158,24 +94,23 @@ def export_heat_map(session: Session, path: str | os.PathLike[str]) -> None:
     session.jobs.submit(f"export {path}", work, lambda _: session.tell(done), label="Exporting the picture")
 
 
-def export_drawing(session: Session, path: str | os.PathLike[str]) -> None:
-    """Write what the canvas shows, in the background. The session's notices tell how it ended."""
-    encode, colours, compact = _encoder(path), theme.colours(), Options.of(session)[Option.COMPACT]
-    squares = Options.of(session)[Option.FACTOR_GRAPH]
+def _export_cards(sheet: Sheet, path: str | os.PathLike[str]) -> None:
+    session, compact, squares, emphasis = sheet.session, sheet.compact, sheet.squares, sheet.emphasis
+    encode, colours = encoder(path), theme.colours()
     net, findings, reasoner = session.network, session.findings, session.reasoner
     known = None
     if reasoner.fresh and reasoner.beliefs is not None and reasoner.priors is not None:
-        known = _look(findings, reasoner.beliefs, reasoner.priors)
+        known = replace(_look(findings, reasoner.beliefs, reasoner.priors), intervals=sheet.intervals)
 
     def work(progress: Progress) -> Look:
-        look = known or _solved(net, findings, progress)
-        picture = Cards(_drawing(net, compact, squares), look, colours)
-        _write(path, encode, picture, progress)
+        drawing, look = _drawing(net, compact, squares), known or _solved(net, findings, progress)
+        look = replace(look, emphasis=emphasis, ghost_shapes=ghost_drawing(drawing, emphasis))
+        _write(path, encode, Cards(drawing, look, colours), progress)
         return look
 
     def done(look: Look) -> None:
         bare = len(net) > 0 and look.beliefs(net.variable_names[0]) is None
-        reason = ", without bars: the network is too large to solve" if bare else ""
+        reason = ", without bars: the model is too large to solve" if bare else ""
         session.tell(f"Exported {Path(path).name}{reason}.")
 
     session.jobs.submit(f"export {path}", work, done, label="Exporting the picture")
@@ -225,58 +160,12 @@ def _look(findings: Findings, beliefs: Beliefs, priors: Beliefs) -> Look:
 
 
 def _write(
-    path: str | os.PathLike[str], encode: _Encoder, picture: Picture, progress: Progress = unwatched
+    path: str | os.PathLike[str],
+    encode: Callable[[Picture], bytes],
+    picture: Picture,
+    progress: Progress = unwatched,
 ) -> None:
-    data = _encoded(encode, picture)
+    data = encode(picture)
     progress(1.0)
     with atomic_write(path) as file:
         file.write(data)
-
-
-def _encoded(encode: _Encoder, picture: Picture) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.ReadWrite)
-    encode(picture, buffer)
-    return bytes(buffer.data().data())
-
-
-def _encoder(path: str | os.PathLike[str]) -> _Encoder:
-    if (encode := {".png": _png, ".svg": _svg, ".pdf": _pdf}.get(Path(path).suffix.lower())) is None:
-        raise FileError(f"{os.fspath(path)}: A picture's name must end in .png, .svg or .pdf.")
-    return encode
-
-
-def _png(picture: Picture, buffer: QBuffer) -> None:
-    width, height = picture.area.width(), picture.area.height()
-    scale = min(_PNG_SCALE, MAX_SIDE / max(width, height), math.sqrt(MAX_PIXELS / (width * height)))
-    writer = QImageWriter(buffer, b"png")
-    if not writer.write(picture.image(QSize(max(1, int(width * scale)), max(1, int(height * scale))))):
-        raise FileError(f"The picture could not be made. {writer.errorString()}.")
-
-
-def _svg(picture: Picture, buffer: QBuffer) -> None:
-    size, generator = picture.area.size(), QSvgGenerator()
-    generator.setOutputDevice(buffer)
-    generator.setSize(size.toSize())
-    generator.setViewBox(QRectF(0, 0, size.width(), size.height()))
-    generator.setResolution(96)
-    generator.setTitle("Bayesian network")
-    generator.setDescription("Drawn by pgmstudio")
-    picture.paint(generator, size)
-    # Qt lists its fonts without quotes, which browsers reject in favour of a serif.
-    text = re.sub(rb'font-family="[^"]+"', _SVG_FONT, buffer.data().data())
-    # Qt opens a group at every change of pen or brush, and most stay empty.
-    text = re.sub(rb"<g [^>]*>\s*</g>\s*", b"", text)
-    buffer.close()
-    # XML cannot hold control characters, even escaped.
-    buffer.setData(re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", text))
-
-
-def _pdf(picture: Picture, buffer: QBuffer) -> None:
-    size, writer = picture.area.size(), QPdfWriter(buffer)
-    size = (size * min(1, _MAX_PAGE / max(size.width(), size.height()))).expandedTo(QSizeF(10, 10))
-    writer.setCreator("pgmstudio")
-    writer.setResolution(72)
-    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    picture.paint(writer, size)

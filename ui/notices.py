@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
@@ -27,16 +28,18 @@ Offers = Mapping[str, Callable[[], object]]
 MAX_WIDTH = 760
 CORNER_WIDTH = 340
 MARGIN = 10
+_TOP = 0
 SHOWN_FINDINGS = 6
 SHOWN_ZEROS = 3
+MILLISECONDS_TO_NOTICE = 3000
 MILLISECONDS_TO_READ_A_CHARACTER = 70
 
 
 class Notice(QFrame):
     def __init__(self, kind: str, text: str, offers: Offers, dismiss: Callable[[], None] | None) -> None:
         super().__init__()
-        #: Whether it lies in the canvas's bottom right corner, not at the top. None until that is chosen.
-        self.in_corner: bool | None = None
+        #: Which of `_places` it has. It keeps that while others come and go.
+        self.place: int | None = None
         self.setProperty("kind", kind)
         self.setAccessibleName(text)
         self.message = label(text, wrap=True)
@@ -80,7 +83,8 @@ class Notices(QObject):
         self._fade.timeout.connect(self._dismiss_message)
         over.installEventFilter(self)
         canvas.installEventFilter(self)
-        session.opened.connect(self._place_afresh)
+        session.opened.connect(lambda: self.dismiss("hint"))
+        session.opened.connect(self._place_soon)
         session.notice.connect(self._show_message)
         session.changed.connect(self._edited)
         session.reasoner.changed.connect(self._show_failure)
@@ -118,36 +122,66 @@ class Notices(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
-            # By then the canvas has fitted the network to its new size.
-            QTimer.singleShot(0, self, self._place_afresh)
+            self._place_soon()
         return False
 
+    def _place_soon(self) -> None:
+        """By then the canvas has fitted the model to its size, and the model's own notices are up."""
+        QTimer.singleShot(0, self, self._place_afresh)
+
     def _place_afresh(self) -> None:
-        for notice in self.shown.values():
-            notice.in_corner = None
+        """The view has just changed anyway, so a fitted model may move down to make room."""
+        canvas, notices = self._canvas, self.shown.values()
+        if canvas.headroom:
+            self._keep_clear(0)
+        for notice in notices:
+            notice.place = None
         self._stack()
+        staying = [notice for topic, notice in self.shown.items() if topic != "message"]
+        if canvas.fitted and self._hidden_by(*(notice.geometry() for notice in staying)):
+            for notice in notices:
+                notice.place = _TOP
+            self._stack()
+            lowest = max(notice.geometry().bottom() for notice in staying) - _in_window(canvas).top()
+            self._keep_clear(min(lowest, canvas.viewport().height() // 3))
+
+    def _keep_clear(self, pixels: int) -> None:
+        self._canvas.headroom = pixels
+        if self._canvas.fitted:
+            self._canvas.fit()
 
     def _stack(self) -> None:
-        room, sheet = _in_window(self._over), _in_window(self._canvas)
-        top, bottom = room.top() + MARGIN, sheet.bottom() - MARGIN
+        if not self.shown:
+            self._canvas.headroom = 0
+        taken: list[QRect] = []
         for notice in self.shown.values():
-            width = min(notice.natural_width(), MAX_WIDTH, room.width() - 2 * MARGIN)
-            above = QRect(room.left() + (room.width() - width) // 2, top, width, notice.heightForWidth(width))
-            corner = QRect(0, 0, notice.corner_width(), notice.heightForWidth(notice.corner_width()))
-            corner.moveBottomRight(QPoint(sheet.right() - MARGIN, bottom))
-            if notice.in_corner is None:
-                notice.in_corner = sheet.contains(corner) and self._hidden_by(corner) < self._hidden_by(above)
-            notice.setGeometry(corner if notice.in_corner else above)
+            places = self._places(notice, taken)
+            if notice.place not in places:
+                notice.place = min(places, key=lambda place: self._hidden_by(places[place]))
+            taken.append(places[notice.place])
+            notice.setGeometry(taken[-1])
             notice.raise_()
-            if notice.in_corner:
-                bottom -= notice.height() + MARGIN // 2
-            else:
-                top += notice.height() + MARGIN // 2
 
-    def _hidden_by(self, rect: QRect) -> int:
-        """How many pixels of cards and the like a notice there would cover."""
-        rect = rect.translated(-_in_window(self._canvas).topLeft())
-        overlaps = map(rect.intersected, self._canvas.occupied_areas())
+    def _places(self, notice: Notice, taken: list[QRect]) -> dict[int | None, QRect]:
+        """The middle of the top, and the corners of the canvas that have room beyond what is taken."""
+        room = _in_window(self._over).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+        sheet = _in_window(self._canvas.viewport()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+        width, narrow = min(notice.natural_width(), MAX_WIDTH, room.width()), notice.corner_width()
+        top = QRect(room.center().x() - width // 2, room.top(), width, notice.heightForWidth(width))
+        places: dict[int | None, QRect] = {_TOP: _beyond(top, taken, down=True)}
+        for place, (right, low) in enumerate(product((True, False), repeat=2), _TOP + 1):
+            corner = QRect(sheet.x(), sheet.y(), narrow, notice.heightForWidth(narrow))
+            corner.translate(right * (sheet.width() - narrow), low * (sheet.height() - corner.height()))
+            if self._canvas.isVisible() and sheet.contains(corner := _beyond(corner, taken, down=not low)):
+                places[place] = corner
+        return places
+
+    def _hidden_by(self, *rects: QRect) -> int:
+        """How many pixels of cards and the like notices there would cover."""
+        offset, occupied = -_in_window(self._canvas).topLeft(), self._canvas.occupied_areas() if rects else []
+        overlaps = (
+            overlap for rect in rects for overlap in map(rect.translated(offset).intersected, occupied)
+        )
         return sum(overlap.width() * overlap.height() for overlap in overlaps)
 
     def _show_message(self, text: str, is_error: bool) -> None:
@@ -161,7 +195,7 @@ class Notices(QObject):
         self._fade.stop()
         self.show("message", "danger" if is_error else "info", text)
         if not is_error:
-            self._fade.start(1500 + MILLISECONDS_TO_READ_A_CHARACTER * len(text))
+            self._fade.start(MILLISECONDS_TO_NOTICE + MILLISECONDS_TO_READ_A_CHARACTER * len(text))
 
     def _dismiss_message(self) -> None:
         self.dismiss("message")
@@ -204,9 +238,17 @@ class Notices(QObject):
             for number, cell in enumerate(cells[:SHOWN_ZEROS], 1)
         }
         offers |= {words: partial(reveal_zero, session, cell) for words, cell in zeros.items()}
-        self.show("failure", "danger", f"{text}. There are no beliefs to show.", offers, lasting=True)
+        self.show("failure", "danger", f"{text}. There are no probabilities to show.", offers, lasting=True)
         for words, cell in zeros.items():
             self.shown["failure"].buttons[words].setToolTip(literal(cell.label))
+
+
+def _beyond(rect: QRect, taken: list[QRect], down: bool) -> QRect:
+    """Moved down, or up, until it touches none of them."""
+    while other := next(filter(rect.intersects, taken), None):
+        step = other.bottom() - rect.top() + MARGIN if down else other.top() - rect.bottom() - MARGIN
+        rect = rect.translated(0, step)
+    return rect
 
 
 def _in_window(widget: QWidget) -> QRect:

@@ -31,8 +31,7 @@ class StatusBar(QStatusBar):
         self._bar.setMaximumWidth(140)
         self._bar.hide()
         describe(self._bar, "Progress", "How far the work has come")
-        self.stop = button("Stop", "Stop this work; nothing is changed", self._stop)
-        self.stop.setStyleSheet("padding: 0 8px; font-size: 12px")
+        self.stop = button("Stop", "Stop this work; nothing is changed", self._stop, "switch")
         self.stop.hide()
         self.partition = PartitionLabel(session)
         for part in (self.counts, self.partition, self.method, self.findings):
@@ -71,7 +70,7 @@ class StatusBar(QStatusBar):
         if not reasoner.fresh:
             method = "Updating…"
         elif reasoner.beliefs is None:
-            method = "No beliefs"
+            method = "No answer"
             findings += ", impossible" if isinstance(reasoner.failure, ImpossibleFindings) else ""
         else:
             method, chance = reasoner.beliefs.standing, reasoner.beliefs.chance_of_findings

@@ -1,9 +1,13 @@
 """The size of a node's card. Layout and canvas both use it, so it measures text without a font."""
 
 from pgmstudio.model import Network, Node
+from pgmstudio.model.intervals import looks_numeric
 
 HEADER_HEIGHT = 20.0
 ROW_HEIGHT = 15.0
+#: With more states than this, the steps of a scale get thin rows, and read as a histogram.
+_LONG_SCALE = 12
+_THIN_ROW_HEIGHT = 5.0
 BOTTOM_PADDING = 3.0
 MIN_WIDTH = 156.0
 MAX_WIDTH = 260.0
@@ -25,9 +29,14 @@ def card_size(node: Node) -> tuple[float, float]:
         return float(round(min(MAX_WIDTH, title + 6))), SHADOW_HEIGHT
     row = BAR_AND_NUMBER_WIDTH + _STATE_CHARACTER * max(map(len, node.state_labels), default=0)
     width = min(MAX_WIDTH, max(MIN_WIDTH, title, row))
-    return float(round(width)), HEADER_HEIGHT + ROW_HEIGHT * (
-        len(node.states) or DENSITY_ROWS
-    ) + BOTTOM_PADDING
+    # The first and the last row have room for their text, however thin they are.
+    rows = ROW_HEIGHT + row_height(node) * ((len(node.states) or DENSITY_ROWS) - 1)
+    return float(round(width)), HEADER_HEIGHT + rows + BOTTOM_PADDING
+
+
+def row_height(node: Node) -> float:
+    scale = len(node.states) > _LONG_SCALE and (node.intervals or all(map(looks_numeric, node.states)))
+    return _THIN_ROW_HEIGHT if scale else ROW_HEIGHT
 
 
 def link_names(net: Network) -> set[str]:

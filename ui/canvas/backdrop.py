@@ -1,14 +1,14 @@
-"""Keeps a picture of all that new beliefs leave as it is, so that a click repaints little but bars."""
+"""Keeps pictures of the canvas, so that a click or an edit repaints only what it has changed."""
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 
 from pgmstudio.model import Findings
 
+from .bar_painter import Reading, numbers_area
 from .camera import Camera
-from .card_painter import numbers_area
 from .drawing import Drawing, united
 from .emphasis import Emphasis
 from .inks import ink
@@ -22,19 +22,22 @@ class Backdrop:
         self._camera = camera
         #: The pixels of the view that new beliefs can change.
         self.numbers = QRegion()
-        self._picture = QPixmap()
-        #: What the picture was made from.
+        #: The view without any bars, and a copy of it with them.
+        self._still, self._whole = QPixmap(), QPixmap()
+        #: What `_still` was made from.
         self._setting: tuple[object, ...] = ()
         self._drawing, self._bare = Drawing(), Look()
-        #: The findings that have been painted into it.
         self._findings: Findings = {}
-        self._cards: list[Card] = []
+        #: The cards in view, with their pixels.
+        self._cards: dict[Card, QRect] = {}
         self._overlapping: set[Card] = set()
+        #: What the bars in `_whole` show.
+        self._readings: dict[Card, Reading] = {}
 
     def paint(
         self, painter: QPainter, artist: DrawingPainter, drawing: Drawing, look: Look, area: QRectF
     ) -> None:
-        port, transform, zoom = self._camera.viewport(), painter.transform(), self._camera.zoom
+        port, transform = self._camera.viewport(), painter.transform()
         bare = look.without_beliefs()
         still = replace(bare, findings=look.findings)
         setting = artist, transform, port.size(), port.devicePixelRatioF(), bare.findings, bare.emphasis
@@ -45,33 +48,53 @@ class Backdrop:
             self._take_picture(artist, drawing, still, transform, part)
         self._setting, self._drawing, self._bare = setting, drawing, bare
         self._add_findings(artist, drawing, still, transform)
+        self._add_bars(artist, look, transform, area)
         painter.resetTransform()
-        painter.drawPixmap(0, 0, self._picture)
+        painter.drawPixmap(0, 0, self._whole)
         painter.setTransform(transform)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for card in self._cards:
+        for card in self._cards if self._overlapping else ():
             if card in self._overlapping:
-                artist.node(painter, card, look, zoom)
-            elif card.rect.intersects(area):
-                painter.setOpacity(FADED if card.node.name in look.emphasis.faded else 1)
-                artist.cards.paint_numbers(painter, card, look, zoom)
-                painter.setOpacity(1)
+                artist.node(painter, card, look, self._camera.zoom)
 
     def _add_findings(
         self, artist: DrawingPainter, drawing: Drawing, look: Look, transform: QTransform
     ) -> None:
         before, self._findings = self._findings, look.findings
         names = {name for name in {*before, *look.findings} if before.get(name) != look.findings.get(name)}
-        if names & set(look.emphasis.faded):
+        if not names.isdisjoint(look.emphasis.faded):
             # Painting over would let the old card show through.
             self._take_picture(artist, drawing, look, transform)
-        elif names:
-            with QPainter(self._picture) as painter:
+            return
+        for card in (card for card in self._cards if card.node.name in names):
+            with QPainter(self._still) as painter:
                 painter.setTransform(transform)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for card in self._cards:
-                    if card.node.name in names:
-                        artist.node(painter, card, look, self._camera.zoom)
+                artist.node(painter, card, look, self._camera.zoom)
+            self._clear_bars(transform.mapRect(grown(card.rect, 1)).toAlignedRect())
+
+    def _add_bars(self, artist: DrawingPainter, look: Look, transform: QTransform, area: QRectF) -> None:
+        cards, zoom = artist.cards, self._camera.zoom
+        wanted = (
+            card for card in self._cards if card not in self._overlapping and card.rect.intersects(area)
+        )
+        stale = {
+            card: reading
+            for card in wanted
+            if (reading := cards.bars.reading(card, look)) != self._readings.get(card) or card.node.continuous
+        }
+        self._readings |= stale
+        with QPainter(self._whole) as painter:
+            for card in stale:
+                self._restore(painter, self._cards[card])
+            painter.setTransform(transform)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for card, reading in stale.items():
+                painter.setOpacity(FADED if card.node.name in look.emphasis.faded else 1)
+                if card.node.continuous:
+                    cards.paint_numbers(painter, card, look, zoom)
+                else:
+                    cards.bars.paint(painter, card, reading, zoom)
 
     def _take_picture(
         self,
@@ -82,24 +105,43 @@ class Backdrop:
         part: QRectF | None = None,
     ) -> None:
         port, area = self._camera.viewport(), grown(self._camera.scene_area(), OVERHANG)
-        if self._picture.size() != (size := port.size() * port.devicePixelRatioF()):
-            self._picture = QPixmap(size)
-        self._picture.setDevicePixelRatio(port.devicePixelRatioF())
-        with QPainter(self._picture) as painter:
-            wanted = area if part is None else part & area
-            pixels = transform.mapRect(wanted).toAlignedRect()
-            painter.setClipRect(pixels)
-            painter.fillRect(pixels, ink(artist.colours.canvas))
-            painter.setTransform(transform)
-            artist.paint(painter, drawing, look, wanted, self._camera.zoom)
+        if self._still.size() != (size := port.size() * port.devicePixelRatioF()):
+            self._still, self._whole = QPixmap(size), QPixmap(size)
+        for picture in (self._still, self._whole):
+            picture.setDevicePixelRatio(port.devicePixelRatioF())
         if part is None:
             self._findings = look.findings
-        cards = (card for card in drawing.cards.values() if card.rect.intersects(area))
-        self._cards = [card for card in cards if not card.node.is_factor]
-        self._overlapping = _overlapping(self._cards)
+        self._cards = {
+            card: transform.mapRect(card.rect).toAlignedRect()
+            for card in drawing.cards.values()
+            if card.rect.intersects(area) and not (card.node.is_factor or card.node.previous)
+        }
+        self._overlapping = _overlapping(list(self._cards))
         self.numbers = QRegion()
         for card in self._cards:
             self.numbers += transform.mapRect(numbers_area(card)).toAlignedRect()
+        part = area if part is None else part & area
+        pixels = transform.mapRect(part).toAlignedRect()
+        with QPainter(self._still) as painter:
+            painter.setClipRect(pixels)
+            painter.fillRect(pixels, ink(artist.colours.canvas))
+            painter.setTransform(transform)
+            artist.paint(painter, drawing, look, part, self._camera.zoom)
+        self._clear_bars(pixels)
+
+    def _clear_bars(self, pixels: QRect) -> None:
+        with QPainter(self._whole) as painter:
+            self._restore(painter, pixels)
+        self._readings = {
+            card: reading
+            for card, reading in self._readings.items()
+            if card in self._cards and not self._cards[card].intersects(pixels)
+        }
+
+    def _restore(self, painter: QPainter, pixels: QRect) -> None:
+        painter.setClipRect(pixels)
+        painter.drawPixmap(0, 0, self._still)
+        painter.setClipping(False)
 
 
 def changed_area(old: Drawing, old_look: Look, new: Drawing, new_look: Look) -> QRectF | None:

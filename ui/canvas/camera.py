@@ -1,7 +1,5 @@
 """Zooming and panning over an endless sheet."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QFrame, QGraphicsView, QWidget
@@ -16,7 +14,7 @@ ZOOM_STEP = 1.2
 #: A small model is not magnified past this to fill the view.
 _LARGEST_FIT = 1.3
 _SMALLEST_ZOOM = 1e-4
-_FIT_MARGIN = 14
+_FIT_MARGIN = 12
 _WHEEL_NOTCH = 120
 
 
@@ -31,6 +29,8 @@ class Camera(QGraphicsView):
         self.zoom = 1.0
         #: Whether to fit again when the room changes.
         self.fitted = True
+        #: So many pixels along the top lie under notices.
+        self.headroom = 0
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSceneRect(grown(QRectF(), 2 * MAX_COORDINATE))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -42,16 +42,8 @@ class Camera(QGraphicsView):
         """What `fit` shows."""
         raise NotImplementedError
 
-    def parts(self) -> Iterable[QRectF]:
-        """What `fit` must leave uncovered."""
-        raise NotImplementedError
-
-    def covered_area(self) -> QRectF:
-        """The corner at the top left of the viewport that something floats over."""
-        return QRectF()
-
     def clear_area(self) -> QRectF:
-        return QRectF(self.viewport().rect()).adjusted(self.covered_area().right(), 0, 0, 0)
+        return QRectF(self.viewport().rect()).adjusted(0, self.headroom, 0, 0)
 
     def to_scene(self, position: QPointF) -> QPointF:
         scroll = QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
@@ -72,12 +64,8 @@ class Camera(QGraphicsView):
 
     def fit(self) -> None:
         self.fitted = True
-        room = QRectF(self.viewport().rect())
+        room = self.clear_area()
         self._place(self.content().center(), room.center(), self._fitting_zoom(room))
-        # Many networks leave that corner empty, and are drawn larger for using the whole width.
-        if any(map(self.scene_area(self.covered_area()).intersects, self.parts())):
-            room = self.clear_area()
-            self._place(self.content().center(), room.center(), self._fitting_zoom(room))
 
     def zoom_by(self, factor: float, position: QPointF | None = None) -> None:
         """What is at `position`, or else in the middle, stays there."""
@@ -98,7 +86,7 @@ class Camera(QGraphicsView):
     def bring_into_view(self, rect: QRectF) -> None:
         """Pan as little as will show it, or its top left corner if it is too large."""
         shown = self.to_view(rect)
-        if not self.scene_area().contains(rect) or shown.intersects(self.covered_area()):
+        if not self.scene_area().contains(rect) or shown.top() < self.headroom:
             room = grown(self.clear_area(), -2 * _FIT_MARGIN)
             x = max(min(0, room.right() - shown.right()), room.left() - shown.left())
             y = max(min(0, room.bottom() - shown.bottom()), room.top() - shown.top())
@@ -106,7 +94,9 @@ class Camera(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.fitted:
+        # What was all in view stays so, as when a page opens below it.
+        before, content = self.scene_area(QRectF(QPointF(), event.oldSize())), self.content()
+        if self.fitted or (before.contains(content) and not self.scene_area().contains(content)):
             self.fit()
         self.moved.emit()
 

@@ -1,66 +1,47 @@
 """Paints one node, in as much detail as the zoom allows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from textwrap import wrap
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QFont, QPainter, QPainterPath, QPen
 
-from pgmstudio.graph.cards import BAR_AND_NUMBER_WIDTH, HEADER_HEIGHT, ROW_HEIGHT
+from pgmstudio.graph.cards import BAR_AND_NUMBER_WIDTH, HEADER_HEIGHT
 from pgmstudio.model import Do, Finding, Node, RuledOut
 from pgmstudio.model.findings import is_measurement, observed_state
 from pgmstudio.model.intervals import quantity
-from pgmstudio.notation import Approximate, approximate, percent
 
 from ..gaussian.card import DensityPainter
 from ..theme import Colours
-from .inks import ink
-from .lettering import Lettering
+from .bar_painter import BarPainter, fill_bars
+from .inks import bar_colour, ink, tint
+from .lettering import Lettering, Type
 from .look import STATES_ZOOM, Look
-from .shapes import Card, Flag, grown
-
-RADIUS = 5.0
-_MARGIN = 6.0
-_BAR_WIDTH = 48.0
-_BAR_HEIGHT = 8.0
-_BAR_RADIUS = 2.5
-_STRIPE_STEP = 4
-_NUMBER_WIDTH = BAR_AND_NUMBER_WIDTH - _BAR_WIDTH - 2 * _MARGIN
-#: Below this zoom the corners of bars are too small to be worth rounding.
-_ROUND_ZOOM = 0.7
-#: A bar that would move by less than this gets no ghost, so that those which would move stand out.
-_LEAST_GHOST = 0.25
-
-
-@lru_cache(maxsize=1024)
-def tint(base: str, colour: str, share: float = 0.3) -> str:
-    """A user's colour, softened so that text stays legible on it in either theme."""
-    pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(colour[1:]), strict=True)
-    return "#" + bytes(round(under + (over - under) * share) for under, over in pairs).hex()
+from .shapes import CARD_MARGIN, RADIUS, Card, Flag, grown
 
 
 class CardPainter:
     def __init__(self, colours: Colours) -> None:
         self.colours = colours
-        self._bold = Lettering(11, QFont.Weight.DemiBold)
-        self._plain = Lettering(11)
+        self.bars = BarPainter(colours)
+        self._bold_type, self._plain_type = Type(QFont.Weight.DemiBold), Type()
+        self._bold, self._plain = self._bold_type.usual, self._plain_type.usual
         self._small = Lettering(9, QFont.Weight.Bold)
         self._large = Lettering(21, QFont.Weight.Medium)
         self._densities = DensityPainter(colours)
 
     def shows_whole(self, card: Card, row: int, finding: Finding | None) -> bool:
         """Whether a state's name is drawn without being shortened."""
-        state = card.node.states[row]
-        lettering = self._bold if state == observed_state(card.node, finding) else self._plain
-        return lettering.fits(card.node.state_label(state), _state_room(card))
+        state, observed = card.node.states[row], observed_state(card.node, finding)
+        lettering = self._bold if state == observed else self._plain
+        fits = lettering.fits(card.node.state_label(state), _state_room(card))
+        return fits and row in card.captioned_rows(observed)
 
     def block_colour(self, node: Node, look: Look) -> str:
         """The one colour that stands for a node from afar."""
-        if isinstance(look.findings.get(node.name), Do):
-            return self.colours.forced
         if node.name in look.findings:
-            return self.colours.observed
+            return bar_colour(self.colours, node, look.findings[node.name])
         return tint(self.colours.surface, node.colour or self.colours.of_role(node.role)[0], 0.6)
 
     def paint(self, painter: QPainter, card: Card, look: Look, zoom: float) -> None:
@@ -80,7 +61,7 @@ class CardPainter:
             self._plate(painter, card, fill, text)
         else:
             self._frame(painter, card, fill, edge, isinstance(finding, str | Do))
-            self._title(painter, card, finding, text)
+            self._title(painter, card, finding, text, zoom)
             if not node.continuous:
                 self._states(painter, card, observed_state(node, finding) or finding, zoom)
             self.paint_numbers(painter, card, look, zoom)
@@ -144,98 +125,45 @@ class CardPainter:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(rect, RADIUS, RADIUS)
 
-    def _title(self, painter: QPainter, card: Card, finding: Finding | None, text: str) -> None:
+    def _title(self, painter: QPainter, card: Card, finding: Finding | None, text: str, zoom: float) -> None:
         mark = "≈ " if isinstance(finding, Mapping) else "Forced: " if isinstance(finding, Do) else ""
         title = mark + card.node.label
         if card.node.decision and finding is None and self._bold.fits(f"Choose: {title}", _title_room(card)):
             title = f"Choose: {title}"
         painter.setPen(ink(text))
-        painter.setFont(self._bold.font)
-        x, y = card.rect.x() + _MARGIN, card.rect.y() + HEADER_HEIGHT / 2
-        self._bold.draw(painter, title, x, y, _title_room(card))
+        lettering = self._bold_type.largest(zoom, [title], room := _title_room(card))
+        painter.setFont(lettering.font)
+        lettering.draw(painter, title, card.rect.x() + CARD_MARGIN, card.rect.y() + HEADER_HEIGHT / 2, room)
 
     def _states(self, painter: QPainter, card: Card, finding: Finding | None, zoom: float) -> None:
         """Their names, and the tracks of their bars."""
-        colours, rails = self.colours, tracks(card)
+        colours, node, tracks = self.colours, card.node, card.bars()
+        observed = finding if isinstance(finding, str) else None
         painter.setPen(Qt.PenStyle.NoPen)
-        _fill(
-            painter,
-            rails,
-            ink(colours.surface, 0.6) if isinstance(finding, str) else ink(colours.raised),
-            zoom,
-        )
+        fill_bars(painter, tracks, ink(colours.surface, 0.6) if observed else ink(colours.raised), zoom)
+        if isinstance(finding, Mapping) and (most := max(finding.values())):
+            for line in card.bars([finding[state] / most for state in node.states]):
+                painter.fillRect(
+                    QRectF(line.x(), line.bottom() + 1, line.width(), 1.5), ink(colours.observed)
+                )
         out = finding.states if isinstance(finding, RuledOut) else ()
-        left, room = card.rect.x() + _MARGIN, _state_room(card)
-        for state, track in zip(card.node.states, rails, strict=True):
-            lettering = self._bold if state == finding else self._plain
+        left, room, labels = card.rect.x() + CARD_MARGIN, _state_room(card), node.state_labels
+        plain = self._plain_type.largest(zoom, labels, room)
+        for row in card.captioned_rows(observed):
+            state, text, y = node.states[row], labels[row], tracks[row].center().y()
+            lettering = self._bold_type.largest(zoom, labels, room) if state == observed else plain
             painter.setPen(ink(colours.muted if state in out else colours.text))
             painter.setFont(lettering.font)
-            lettering.draw(painter, card.node.state_label(state), left, track.center().y(), room)
+            lettering.draw(painter, text, left, y, room)
             if state in out:
-                lettering.strike(painter, card.node.state_label(state), left, track.center().y(), room)
-            if isinstance(finding, Mapping) and (most := max(finding.values())):
-                line = QRectF(track.x(), track.bottom() + 1, _BAR_WIDTH * finding[state] / most, 1.5)
-                painter.fillRect(line, ink(colours.observed))
+                lettering.strike(painter, text, left, y, room)
 
     def paint_numbers(self, painter: QPainter, card: Card, look: Look, zoom: float) -> None:
         """All that changes with the beliefs or the pointer, over a card that is painted already."""
-        if card.node.previous:
-            return
-        colours, node = self.colours, card.node
-        painter.setPen(Qt.PenStyle.NoPen)
-        if look.lit_row is not None and look.lit_row[0] == node.name:
-            painter.setBrush(ink(colours.accent, 0.14))
-            lit = numbers_area(card).adjusted(0, 1, 0, -4) if node.continuous else card.row(look.lit_row[1])
-            painter.drawRoundedRect(lit.adjusted(2, 0.5, -2, 0.5), 3, 3)
-        if node.continuous:
-            seen = node.name in look.findings
-            colour = self.block_colour(node, look) if seen else colours.of_role(node.role)[0]
+        self.bars.paint(painter, card, self.bars.reading(card, look), zoom)
+        if card.node.continuous:
+            colour = bar_colour(self.colours, card.node, look.findings.get(card.node.name))
             self._densities.paint(painter, card, look, zoom, colour)
-            return
-        if (beliefs := look.beliefs(node.name)) is None:
-            return
-        settled = observed_state(node, look.findings.get(node.name)) is not None
-        if node.decision and not settled:
-            # A choice has no probability to show.
-            return
-        colour = self.block_colour(node, look) if settled else colours.of_role(node.role)[0]
-        opacity, bars = 0.3 if look.dimmed else 1.0, tracks(card, beliefs)
-        if approximate(beliefs):
-            _hatch(painter, bars, colour, opacity, zoom)
-        else:
-            _fill(painter, bars, ink(colour, opacity), zoom)
-        if (ghost := look.ghost(node.name)) is not None:
-            self._ghosts(painter, bars, tracks(card, ghost), colour)
-        tick, (left, tops) = ink(colours.text, 0.85 * opacity), _track_corners(card)
-        for top, prior in zip(tops, look.priors(node.name) or (), strict=False):
-            painter.fillRect(QRectF(left + (_BAR_WIDTH - 1) * prior, top - 2, 1, _BAR_HEIGHT + 4), tick)
-        for bar, (low, high) in zip(
-            bars, look.intervals.get(node.name) or _error_bars(beliefs), strict=False
-        ):
-            self._whisker(painter, bar, low, high)
-        painter.setPen(ink(colours.text, opacity))
-        painter.setFont(self._plain.font)
-        right = left + _BAR_WIDTH + _NUMBER_WIDTH
-        for top, belief in zip(tops, beliefs, strict=True):
-            self._plain.draw(painter, percent(belief), right, top + _BAR_HEIGHT / 2, 2 * _NUMBER_WIDTH, 1)
-
-    def _whisker(self, painter: QPainter, bar: QRectF, low: float, high: float) -> None:
-        left, right, middle = bar.x() + _BAR_WIDTH * low, bar.x() + _BAR_WIDTH * high, bar.center().y()
-        colour = ink(self.colours.text)
-        painter.fillRect(QRectF(left, middle - 0.6, right - left, 1.2), colour)
-        for end in (left, right):
-            painter.fillRect(QRectF(end - 0.5, middle - 2.5, 1, 5), colour)
-
-    def _ghosts(self, painter: QPainter, bars: list[QRectF], ghosts: list[QRectF], colour: str) -> None:
-        """What a bar would gain is shaded in, and what it would lose is faded out."""
-        painter.setPen(QPen(ink(self.colours.text, 0.7), 0.8))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for bar, ghost in zip(bars, ghosts, strict=True):
-            if abs(ghost.width() - bar.width()) < _LEAST_GHOST:
-                continue
-            shade = ink(colour, 0.3) if ghost.width() > bar.width() else ink(self.colours.surface, 0.55)
-            painter.fillRect(QRectF(bar.topRight(), ghost.bottomRight()).normalized(), shade)
-            painter.drawRoundedRect(ghost, _BAR_RADIUS, _BAR_RADIUS)
 
     def paint_flag(self, painter: QPainter, card: Card, flag: Flag) -> None:
         colours = self.colours
@@ -250,53 +178,8 @@ class CardPainter:
         self._small.draw(painter, flag.value[0], centre.x(), centre.y(), 20, 0.5)
 
 
-def tracks(card: Card, filled: Sequence[float] = ()) -> list[QRectF]:
-    """The tracks of a card's bars, or the parts of them that these probabilities fill."""
-    left, tops = _track_corners(card)
-    shares = zip(tops, filled or [1.0] * len(tops), strict=True)
-    return [QRectF(left, top, _BAR_WIDTH * share, _BAR_HEIGHT) for top, share in shares]
-
-
-def _track_corners(card: Card) -> tuple[float, list[float]]:
-    left = card.rect.right() - _MARGIN - _NUMBER_WIDTH - _BAR_WIDTH
-    top = card.rect.y() + HEADER_HEIGHT + (ROW_HEIGHT - _BAR_HEIGHT) / 2 + 0.5
-    return left, [top + ROW_HEIGHT * row for row in range(len(card.node.states))]
-
-
-def numbers_area(card: Card) -> QRectF:
-    """Where a card's bars and numbers lie."""
-    left = 0 if card.node.continuous else card.rect.width() - BAR_AND_NUMBER_WIDTH
-    return card.rect.adjusted(left, HEADER_HEIGHT - 1, 0, 1)
-
-
-def _fill(painter: QPainter, bars: list[QRectF], colour: QColor, zoom: float) -> None:
-    painter.setBrush(colour)
-    for bar in bars:
-        if zoom < _ROUND_ZOOM:
-            painter.fillRect(bar, colour)
-        else:
-            painter.drawRoundedRect(bar, _BAR_RADIUS, _BAR_RADIUS)
-
-
-def _hatch(painter: QPainter, bars: list[QRectF], colour: str, opacity: float, zoom: float) -> None:
-    """Estimates are pale and striped. Qt's own patterns would neither zoom nor survive in an SVG."""
-    _fill(painter, bars, ink(colour, 0.35 * opacity), zoom)
-    stripe = ink(colour, 0.8 * opacity)
-    for bar in bars:
-        for offset in range(2, int(bar.width()) - 1, _STRIPE_STEP):
-            painter.fillRect(QRectF(bar.x() + offset, bar.y(), 1.2, bar.height()), stripe)
-
-
-def _error_bars(beliefs: Sequence[float]) -> list[tuple[float, float]]:
-    return [
-        (max(belief - belief.error, 0), min(belief + belief.error, 1))
-        for belief in beliefs
-        if isinstance(belief, Approximate) and belief.error is not None
-    ]
-
-
 def _title_room(card: Card) -> float:
-    return card.rect.width() - (18 if card.compact else _MARGIN + 2)
+    return card.rect.width() - (18 if card.compact else CARD_MARGIN + 2)
 
 
 def _state_room(card: Card) -> float:

@@ -118,7 +118,7 @@ def _network(canvas: Canvas) -> Iterator[Command]:
             "add-node",
             "Add node",
             editing.add_node,
-            "Add a variable, or double-click the canvas",
+            "Add a node, or double-click the canvas",
             "N",
             10,
             None,
@@ -159,7 +159,7 @@ def _network(canvas: Canvas) -> Iterator[Command]:
             "arrange",
             "Arrange",
             editing.arrange,
-            "Lay the network out, causes above",
+            "Lay the model out, causes above",
             "L",
             30,
             lambda: session.network,
@@ -170,17 +170,20 @@ def _network(canvas: Canvas) -> Iterator[Command]:
 
 def _view(canvas: Canvas) -> Iterator[Command]:
     for key, text, run, tip, keys in (
-        ("fit", "Zoom to fit", canvas.fit, "Show the whole network", ("F",)),
+        ("fit", "Zoom to fit", canvas.fit, "Show the whole model", ("F",)),
         ("zoom-in", "Zoom in", lambda: canvas.zoom_by(ZOOM_STEP), "Or turn the wheel", ("Ctrl++", "Ctrl+=")),
         ("zoom-out", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP), "Or turn the wheel", ("Ctrl+-",)),
         ("zoom-100", "Actual size", lambda: canvas.zoom_by(1 / canvas.zoom), "Zoom to 100%", ("Ctrl+0",)),
     ):
         yield Command(key, text, "View", run, tip, keys, 10)
+    palette, tip = canvas.presets, "Show the kinds of node to drag in"
+    yield Command(
+        "palette", "Palette", "View", palette.toggle, tip, ("I",), 20, checked=lambda: not palette.isHidden()
+    )
     for option, text, tip, letter in (
         (Option.COMPACT, "Compact ovals", "Show nodes as ovals instead of cards with bars", "O"),
         (Option.SNAP, "Snap to grid", "Keep what you move on a grid", "G"),
-        (Option.PALETTE, "Palette", "Show the kinds of node to drag in", "I"),
-        (Option.OVERVIEW, "Overview map", "Show a map when the network does not fit", "M"),
+        (Option.OVERVIEW, "Overview map", "Show a map when the model does not fit", "M"),
     ):
         toggle, checked = partial(canvas.options.toggle, option), partial(canvas.options.__getitem__, option)
         yield Command(option.name.lower(), text, "View", toggle, tip, (letter,), 20, checked=checked)

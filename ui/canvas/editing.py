@@ -203,7 +203,7 @@ class Editing:
             names = ", ".join(
                 f"{network[source].label} → {network[target].label}" for source, target in added
             )
-            self.session.tell(f"So that no belief changes, reversing the arc also added {names}.")
+            self.session.tell(f"So that no probability changes, reversing the arc also added {names}.")
 
     def delete(self, label: str = "delete") -> None:
         session, arc, names = self.session, self.selection.arc, set(self.session.selection)

@@ -4,11 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from ..theme import Colours
-from .card_painter import RADIUS, tint
-from .inks import ink
+from .inks import ink, tint
 from .lettering import Lettering
 from .look import TITLES_ZOOM
-from .shapes import Card, Link
+from .shapes import RADIUS, Card, Link
 
 _SIGN_RADIUS = 8.0
 

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 from pgmstudio.notation import UNDECIDED_ARC
 
 from .. import theme
-from .card_painter import RADIUS
 from .inks import ink
-from .shapes import RING_RADIUS, scalable_font
+from .shapes import RADIUS, RING_RADIUS, scalable_font
 
 _SAMPLE_WIDTH = 52
 

@@ -17,7 +17,6 @@ class Option(Enum):
     COMPACT = "canvas/compact", False
     FACTOR_GRAPH = "canvas/factor-graph", False
     SNAP = "canvas/snap", False
-    PALETTE = "canvas/palette", True
     OVERVIEW = "canvas/overview", True
 
 

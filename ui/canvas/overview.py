@@ -26,7 +26,7 @@ class Overview(QFrame):
         self._pictured: tuple[object, ...] = ()
         self.setProperty("kind", "floating")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        describe(self, "Overview map", "The whole network. Click or drag to look at another part.")
+        describe(self, "Overview map", "The whole model. Click or drag to look at another part.")
         self.hide()
         sheet.moved.connect(self.follow)
 
@@ -37,7 +37,9 @@ class Overview(QFrame):
         if wanted:
             size = bounds.size().toSize().scaled(_LARGEST, Qt.AspectRatioMode.KeepAspectRatio)
             self.resize(size.expandedTo(_SMALLEST))
-            self.move(sheet.width() - self.width() - _MARGIN, sheet.height() - self.height() - _MARGIN)
+            self.move(
+                sheet.width() - self.width() - _MARGIN, sheet.viewport().height() - self.height() - _MARGIN
+            )
             self.update()
         self.setVisible(wanted)
 

@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from pgmstudio.model.findings import interventions
 
 from ..theme import Colours
-from .card_painter import RADIUS, CardPainter, tint
+from .card_painter import CardPainter
 from .drawing import Drawing
 from .frames import FramePainter
 from .ghost_painter import GhostPainter
-from .inks import ink
+from .inks import ink, tint
 from .look import STATES_ZOOM, TITLES_ZOOM, Look
-from .shapes import NOTE_FLAGS, NOTE_PADDING, RING_RADIUS, Card, Link, Sticky, grown
+from .shapes import NOTE_FLAGS, NOTE_PADDING, RADIUS, RING_RADIUS, Card, Link, Sticky, grown
 
 #: How far rings and flags stick out of a shape.
 OVERHANG = 8.0

@@ -123,7 +123,11 @@ def tooltip(sheet: Sheet, hit: Hit) -> str:
             f"{node.state_labels[hit.row]}: probably between {low}% and {high}%", sheet.intervals_note
         )
     if hit.row is not None:
-        return "" if sheet.artist.cards.shows_whole(card, hit.row, finding) else node.state_labels[hit.row]
+        if sheet.artist.cards.shows_whole(card, hit.row, finding):
+            return ""
+        reading = sheet.artist.cards.bars.reading(card, sheet.look())
+        hidden = reading.figures and hit.row not in reading.captioned and sheet.session.reasoner.fresh
+        return node.state_labels[hit.row] + (f": {reading.figures[hit.row]}%" if hidden else "")
     return _lines(
         node.label if finding is None else describe(node, finding),
         f"Name: {node.name}" if node.label != node.name else "",

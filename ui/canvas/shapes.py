@@ -10,13 +10,18 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainterPath, QPainterPathStroker, QPolygonF
 
-from pgmstudio.graph.cards import HEADER_HEIGHT, ROW_HEIGHT, card_size
+from pgmstudio.graph.cards import BAR_AND_NUMBER_WIDTH, HEADER_HEIGHT, ROW_HEIGHT, card_size, row_height
 from pgmstudio.model import Mark, Node, Note, Point, Table
 from pgmstudio.model.kinds.potential import Potential
 
 from .. import theme
 from .curves import Spline, cut_end, line, painter_path
 
+RADIUS = 5.0
+CARD_MARGIN = 6.0
+BAR_WIDTH = 48.0
+_BAR_HEIGHT = 8.0
+_CAPTION_STEP = 5
 OVAL_HEIGHT = 38.0
 ARROW_LENGTH = 8.5
 RING_RADIUS = 3.75
@@ -82,22 +87,39 @@ class Card:
             return Flag.DRAFT
         return {Mark.PLACEHOLDER: Flag.PLACEHOLDER, Mark.REVIEW: Flag.REVIEW}.get(max(t.mark for t in tables))
 
+    @cached_property
+    def rails(self) -> tuple[float, list[float], float]:
+        """The left edge of its bars, the top of each, and their height."""
+        height = min(_BAR_HEIGHT, (pitch := row_height(self.node)) - 1)
+        top = self.rect.y() + HEADER_HEIGHT + (ROW_HEIGHT - height) / 2 + 0.5
+        left = self.rect.right() - BAR_AND_NUMBER_WIDTH + CARD_MARGIN
+        return left, [top + pitch * row for row in range(len(self.node.states))], height
+
+    def bars(self, filled: Sequence[float] = ()) -> list[QRectF]:
+        """The tracks of its bars, or the parts of them that these probabilities fill."""
+        left, tops, height = self.rails
+        shares = zip(tops, filled or [1.0] * len(tops), strict=True)
+        return [QRectF(left, top, BAR_WIDTH * share, height) for top, share in shares]
+
+    def captioned_rows(self, observed: str | None) -> Sequence[int]:
+        """Thin rows cannot all have a name and a figure."""
+        if row_height(self.node) == ROW_HEIGHT:
+            return range(len(self.node.states))
+        every = range(0, len(self.node.states), _CAPTION_STEP)
+        return every if observed is None else [self.node.index(observed)]
+
     def row(self, index: int) -> QRectF:
-        rect = self.rect
-        return QRectF(rect.x(), rect.y() + HEADER_HEIGHT + index * ROW_HEIGHT, rect.width(), ROW_HEIGHT)
+        rect, height = self.rect, row_height(self.node)
+        top = rect.y() + HEADER_HEIGHT + (ROW_HEIGHT - height) / 2 + index * height
+        return QRectF(rect.x(), top, rect.width(), height)
 
     def row_at(self, point: QPointF) -> int | None:
-        if self.node.previous:
-            return None
         """All of a continuous node's density counts as its one row."""
-        index = int((point.y() - self.rect.y() - HEADER_HEIGHT) // ROW_HEIGHT)
-        if self.node.continuous and not (self.compact or self.node.is_factor):
-            return 0 if index >= 0 else None
-        return (
-            index
-            if not (self.compact or self.node.is_factor) and 0 <= index < len(self.node.states)
-            else None
-        )
+        first = self.row(0)
+        index = int((point.y() - first.y()) // first.height())
+        if self.node.previous or self.compact or self.node.is_factor or index < 0:
+            return None
+        return 0 if self.node.continuous else index if index < len(self.node.states) else None
 
     def covers(self, point: complex) -> bool:
         if self.joint:

@@ -25,17 +25,12 @@ from .look import STATES_ZOOM, Intervals, Look
 from .options import GRID, Option, Options
 from .painter import OVERHANG, DrawingPainter
 from .selection import Key, Selection
-from .shapes import Card, Link, Sticky, grown
+from .shapes import grown
 
 _MOST_CELLS_DRAWN = 40 * 40
-_FIRST_STEPS = (
-    "Double-click here, press N, or drag in a preset from the palette.\n"
-    "Then drag from the arrow under the node to draw what it causes."
-)
-_FIRST_FIELD_STEPS = (
-    "Double-click here, press N, or drag in a preset from the palette.\n"
-    "Then drag from the handle under the variable to link it to another."
-)
+_FIRST_STEP = "Double-click here, press N, or drag one in from the palette below."
+_THEN_ARC = "Then drag from the arrow under the node to draw what it causes."
+_THEN_LINK = "Then drag from the handle under the variable to link it to another."
 
 
 class Sheet(Camera):
@@ -99,14 +94,6 @@ class Sheet(Camera):
 
     def content(self) -> QRectF:
         return self.drawing.bounds.united(self.ghost_shapes.bounds)
-
-    def parts(self) -> Iterable[QRectF]:
-        shapes: tuple[Card | Sticky | Link, ...] = (
-            *self.drawing.boxes.values(),
-            *self.drawing.links.values(),
-            *self.ghost_shapes.cards.values(),
-        )
-        return (shape.rect for shape in shapes)
 
     def state_point(self, name: str, state: str) -> QPoint:
         card = self.drawing.cards[name]
@@ -245,9 +232,8 @@ class Sheet(Camera):
         painter.drawText(room.translated(0, -40), centred, "Add your first node")
         painter.setPen(ink(theme.colours().muted))
         painter.setFont(theme.font(14))
-        painter.drawText(
-            room, centred, _FIRST_FIELD_STEPS if self.session.network.undirected else _FIRST_STEPS
-        )
+        then = _THEN_LINK if self.session.network.undirected else _THEN_ARC
+        painter.drawText(room, centred, f"{_FIRST_STEP}\n{then}")
 
     def _follow(self, change: Change) -> None:
         before, self._findings = self._findings, self.session.findings

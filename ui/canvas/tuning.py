@@ -9,7 +9,6 @@ from pgmstudio.model.entry import shown
 from pgmstudio.model.findings import observed_state
 from pgmstudio.notation import approximate
 
-from .card_painter import tracks
 from .editing import Editing
 from .gestures import Gesture
 from .inks import ink
@@ -30,7 +29,7 @@ def bar_end(sheet: Sheet, name: str, row: int) -> QPointF | None:
         return None
     if observed_state(card.node, sheet.session.findings.get(name)) is not None:
         return None
-    bar = tracks(card, beliefs)[row]
+    bar = card.bars(beliefs)[row]
     return QPointF(bar.right(), bar.center().y())
 
 
@@ -52,7 +51,7 @@ class DragBar(Gesture):
     ) -> None:
         super().__init__(editing, start)
         self._card, self._then = self.sheet.drawing.cards[name], then
-        self._state, self._track = self._card.node.states[row], tracks(self._card)[row]
+        self._state, self._track = self._card.node.states[row], self._card.bars()[row]
 
     def move(self, point: QPointF) -> None:
         super().move(point)

@@ -1,8 +1,6 @@
 """The canvas: turns the pointer and the keys into gestures."""
 
-from dataclasses import dataclass
-
-from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -19,32 +17,21 @@ from ..text import literal
 from .connecting import Connect
 from .context import menu_keys
 from .editing import Editing, click_kind
-from .gestures import Band, Gesture, Move, Pan, Place
+from .gestures import Gesture, Pan
 from .inline import ENTER_KEYS
 from .keyboard import Keyboard
 from .legend import Legend
-from .options import Option
 from .overview import Overview
 from .palette import Palette
 from .pointer import Hit, Hover, ghost_tooltip, hit_at, tooltip
+from .press import Press
 from .shapes import grown
 from .sheet import Sheet
 from .tuning import DragBar
 
-_SHIFT = Qt.KeyboardModifier.ShiftModifier
-_ADDING = _SHIFT | Qt.KeyboardModifier.ControlModifier
-_PALETTE_MARGIN = 10
+_LEGEND_MARGIN = 10
 #: Dragging within so many pixels of an edge scrolls the view.
 _SCROLL_ZONE = 16
-
-
-@dataclass(frozen=True)
-class _Press:
-    """A button that is down, and has not yet moved far enough to be a drag."""
-
-    position: QPointF
-    hit: Hit
-    keys: Qt.KeyboardModifier
 
 
 class Canvas(Sheet):
@@ -64,33 +51,23 @@ class Canvas(Sheet):
         self.overview = Overview(self)
         self.legend = Legend(self)
         self.gesture: Gesture | None = None
-        self._press: _Press | None = None
+        self._press: Press | None = None
         self._position = QPointF()
         self._space_held = False
         self._on_offer = False
         self._scroller = QTimer(self, interval=16)
         self._scroller.timeout.connect(self._scroll_after_pointer)
         self.setAccessibleName("Canvas")
-        self.setAccessibleDescription(
-            "The network. Ctrl+arrows go from node to node, and Enter to its states."
-        )
+        self.setAccessibleDescription("The model. Ctrl+arrows go from node to node, and Enter to its states.")
         # Dragged files are the window's business.
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.viewport().setMouseTracking(True)
-        self.presets.move(_PALETTE_MARGIN, _PALETTE_MARGIN)
-        for preset in self.presets.presets:
-            preset.clicked.connect(lambda _=False, states=preset.states: self._add(states))
-            preset.picked_up.connect(self._pick_up)
-            preset.carried.connect(self._carry)
-            preset.dropped.connect(self._finish_gesture)
         self.moved.connect(lambda: self.hover.point_at(Hit()))
-        self.options.changed.connect(self._follow_options)
-        self._follow_options()
 
-    def covered_area(self) -> QRectF:
-        palette = grown(QRectF(self.presets.geometry()), _PALETTE_MARGIN)
-        return palette if self.options[Option.PALETTE] else QRectF()
+    def clear_area(self) -> QRectF:
+        below = 0 if self.legend.isHidden() else self.legend.height() + _LEGEND_MARGIN
+        return super().clear_area().adjusted(0, 0, 0, -below)
 
     def occupied_areas(self) -> list[QRect]:
         """What a message should not hide, in the viewport's coordinates."""
@@ -99,7 +76,7 @@ class Canvas(Sheet):
             return [QRect(0, 0, self.width(), 50)]
         area = self.scene_area()
         boxes = (box.rect for box in self.drawing.boxes.values() if box.rect.intersects(area))
-        widgets = self.presets, self.overview, self.legend
+        widgets = self.overview, self.legend
         floating = [each.geometry() for each in widgets if not each.isHidden()]
         return [*(self.to_view(rect).toRect() for rect in boxes), *floating]
 
@@ -139,8 +116,8 @@ class Canvas(Sheet):
             gesture.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.presets.fit_height(self.height() - 2 * _PALETTE_MARGIN)
-        self.legend.move(_PALETTE_MARGIN, self.height() - self.legend.height() - _PALETTE_MARGIN)
+        self.presets.take_room()
+        self.legend.move(_LEGEND_MARGIN, self.viewport().height() - self.legend.height() - _LEGEND_MARGIN)
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -155,15 +132,15 @@ class Canvas(Sheet):
         ):
             self.begin(Pan(self.editing, point))
         elif button == Qt.MouseButton.LeftButton:
-            self._press = _Press(event.position(), hit_at(self, point), event.modifiers())
+            self._press = Press(self, event.position(), hit_at(self, point), event.modifiers())
             self._on_offer = self._press.hit.offer is not None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, press = event.position(), self._press
         if press and (position - press.position).manhattanLength() >= QApplication.startDragDistance() / 2:
-            self.begin(self._drag_from(press))
+            self.begin(press.drag())
         if self.gesture is not None:
-            self._drag_to(position)
+            self.drag_to(position)
             if self.gesture.scrolls and event.buttons() and not self._scroller.isActive():
                 self._scroller.start()
         elif not event.buttons():
@@ -174,10 +151,10 @@ class Canvas(Sheet):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         press, self._press = self._press, None
         if self.gesture is not None:
-            self._drag_to(event.position())
-            self._finish_gesture()
+            self.drag_to(event.position())
+            self.finish_gesture()
         elif press is not None:
-            self._click(press.hit, press.keys)
+            press.click()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._on_offer:
@@ -252,7 +229,7 @@ class Canvas(Sheet):
         if event.key() == Qt.Key.Key_Escape and (self.gesture or self._press):
             self.cancel_gesture()
         elif isinstance(self.gesture, Connect) and event.key() in ENTER_KEYS:
-            self._finish_gesture()
+            self.finish_gesture()
         elif isinstance(self.gesture, Connect):
             self.keyboard.aim(self.gesture, event)
         elif self.gesture is None and not self.keyboard.press(event):
@@ -262,38 +239,7 @@ class Canvas(Sheet):
             self._show_cursor()
         return True
 
-    def _click(self, hit: Hit, keys: Qt.KeyboardModifier) -> None:
-        if (
-            isinstance(hit.key, str)
-            and hit.row is not None
-            and not keys & Qt.KeyboardModifier.ControlModifier
-        ):
-            self.hover.stop_preview()
-            self.editing.click_state(hit.key, hit.row, click_kind(keys))
-        elif isinstance(hit.key, str) and hit.handle:
-            self.begin(gesture := Connect(self.editing, hit.key))
-            gesture.aim_at(gesture.fixed)
-        elif hit.offer is not None:
-            self.offer_clicked.emit(*hit.offer)
-        elif hit.key is not None and keys & _ADDING:
-            self.selection.toggle(hit.key)
-        elif hit.arc or not keys & _ADDING:
-            self.selection.choose([] if hit.key is None else [hit.key], hit.arc)
-
-    def _drag_from(self, press: _Press) -> Gesture:
-        hit, start = press.hit, self.to_scene(press.position)
-        if isinstance(hit.key, str) and hit.handle:
-            return Connect(self.editing, hit.key)
-        if isinstance(hit.key, str) and hit.row is not None and hit.grip:
-            return DragBar(self.editing, start, hit.key, hit.row, self.bar_dragged.emit)
-        if hit.key is not None:
-            return Move(self.editing, start, hit.key)
-        if hit.arc and not self.session.network.undirected and (arrow := self.drawing.links[hit.arc].arrow):
-            by_tail = QLineF(start, arrow.tail).length() < QLineF(start, arrow.tip).length()
-            return Connect(self.editing, hit.arc[by_tail], hit.arc, seeks_parent=by_tail)
-        return Band(self.editing, start, adding=bool(press.keys & _ADDING))
-
-    def _drag_to(self, position: QPointF) -> None:
+    def drag_to(self, position: QPointF) -> None:
         if self.gesture is not None:
             self._position = position
             self.gesture.move(self.to_scene(position))
@@ -308,7 +254,7 @@ class Canvas(Sheet):
             self.refresh()
         return gesture
 
-    def _finish_gesture(self) -> None:
+    def finish_gesture(self) -> None:
         if (gesture := self._end_gesture()) is not None:
             with self.session.reporting():
                 gesture.finish()
@@ -319,21 +265,7 @@ class Canvas(Sheet):
         y = max(calm.top() - at.y(), 0) + min(calm.bottom() - at.y(), 0)
         if x or y:
             self.pan(QPointF(*(max(-30, min(depth / 2, 30)) for depth in (x, y))))
-            self._drag_to(at)
-
-    def _add(self, states: tuple[str, ...] | None) -> None:
-        with self.session.reporting():
-            if states is None:
-                self.editing.add_note()
-            else:
-                self.editing.add_node(states)
-
-    def _pick_up(self, states: tuple[str, ...] | None, on_screen: QPointF) -> None:
-        self.editing.finish_typing()
-        self.begin(Place(self.editing, self.to_scene(self.mapFromGlobal(on_screen)), states))
-
-    def _carry(self, on_screen: QPointF) -> None:
-        self._drag_to(self.mapFromGlobal(on_screen))
+            self.drag_to(at)
 
     def _show_cursor(self) -> None:
         shapes, hit = Qt.CursorShape, self.hover.hit
@@ -345,8 +277,3 @@ class Canvas(Sheet):
                 shapes.OpenHandCursor if self._space_held else shapes.CrossCursor if hit.handle else pointing
             )
             self.viewport().setCursor(shape)
-
-    def _follow_options(self) -> None:
-        self.presets.setVisible(self.options[Option.PALETTE])
-        if self.fitted:
-            self.fit()

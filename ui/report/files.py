@@ -13,7 +13,8 @@ from pgmstudio.model import Findings, Network
 from pgmstudio.progress import Progress, unwatched
 from pgmstudio.storage.atomic import atomic_write
 
-from ..export import Picture, for_paper
+from ..canvas.picture import Picture
+from ..export import for_paper
 from .pdf import paginated
 
 if TYPE_CHECKING:

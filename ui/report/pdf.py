@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextD
 from pgmstudio.progress import Progress
 
 from .. import theme
-from ..export import Picture
+from ..canvas.picture import Picture
 
 #: In pixels, at the 96 to the inch that the style sheet assumes.
 _MARGIN = 64

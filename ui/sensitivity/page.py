@@ -18,8 +18,8 @@ from pgmstudio.model.entry import shown
 from pgmstudio.progress import Progress
 
 from .. import theme
-from ..canvas.card_painter import tint
 from ..canvas.emphasis import Emphasis
+from ..canvas.inks import tint
 from ..canvas.view import Canvas
 from ..controls import Column, choice
 from ..live import Analysis, Live

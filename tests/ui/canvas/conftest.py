@@ -44,7 +44,8 @@ class User:
         self.canvas = Canvas(session)
         self.port = self.canvas.viewport()
         self.window.setCentralWidget(self.canvas)
-        self.commands = Actions(self.window, session, canvas_commands(self.canvas))
+        self.commands = Actions(self.window, session)
+        self.commands.add(canvas_commands(self.canvas))
         self.notices = []
         session.notice.connect(lambda text, _: self.notices.append(text))
         session.changed.connect(lambda _: self.commands.refresh())

@@ -1,5 +1,6 @@
 """Nodes, arcs and notes, made and changed by pointer and by keyboard."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pgmstudio.model import Network, Note, edits
+from pgmstudio.model.plates import Column, Plate
 from pgmstudio.ui.canvas.commands import COLOURS
 from pgmstudio.ui.session import Session
 from tests.networks import marginals
@@ -51,6 +53,7 @@ def test_renaming_edits_the_title_if_there_is_one(user):
 
 
 def test_a_preset_is_dragged_in_or_clicked(user):
+    user.press("I")
     preset = next(each for each in user.canvas.presets.presets if each.states == ("Low", "Normal", "High"))
     end = preset.mapFromGlobal(user.port.mapToGlobal(user.at(300, 170)))
     for escape in (True, False):
@@ -221,3 +224,12 @@ def test_the_context_menu_suits_what_is_under_the_pointer(user, qtbot, at, key):
         )
     assert key in asked.args[1]
     assert all(user.commands[each].isEnabled() for each in asked.args[1] if each)
+
+
+def test_a_whole_plate_is_copied_without_its_rows(user):
+    plate = Plate("Visits", ("Fever", "Sweat"), 2, {"Sweat": Column("sweat", ("Yes", "No"))})
+    user.open(replace(user.net, plates=(plate,)))
+    user.session.select(["Fever", "Sweat"])
+    user.press("Ctrl+C", "Ctrl+V")
+    user.settle()
+    assert user.net.plates == (plate, Plate("Visits 2", ("Fever 2", "Sweat 2"), 2))

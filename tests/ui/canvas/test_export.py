@@ -12,6 +12,8 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Note, edits
 from pgmstudio.notation import percent
 from pgmstudio.ui import export
+from pgmstudio.ui.canvas.emphasis import Emphasis
+from pgmstudio.ui.canvas.encoding import MAX_SIDE
 from pgmstudio.ui.theme import DARK, LIGHT
 from tests.networks import marginals, random_network
 from tests.ui.canvas.conftest import clinic, pixels_of
@@ -40,7 +42,7 @@ def test_a_png_is_laid_out_and_themed(tmp_path):
 
 def test_a_png_is_bounded(tmp_path):
     export.render(edits.move_nodes(clinic(), {"Sweat": (9e7, 0)}), {}, tmp_path / "a.png")
-    assert 0 < QImage(str(tmp_path / "a.png")).width() <= export.MAX_SIDE
+    assert 0 < QImage(str(tmp_path / "a.png")).width() <= MAX_SIDE
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.svg", "a.pdf"])
@@ -67,7 +69,7 @@ def test_the_window_exports_fresh_numbers_and_no_selection(user, tmp_path):
     user.click(user.head("Flu"))
     user.click(user.canvas.state_point("Fever", "High"))
     assert not user.session.reasoner.fresh
-    export.export_drawing(user.session, tmp_path / "a.svg")
+    export.export_picture(user.canvas, tmp_path / "a.svg")
     user.settle()
     assert percent(marginals(user.net, {"Fever": "High"})["Flu"][0]) in texts(tmp_path / "a.svg")
     assert LIGHT.accent not in (tmp_path / "a.svg").read_text("utf-8")
@@ -78,3 +80,10 @@ def test_a_thumbnail_shows_the_nodes():
     image = export.thumbnail(clinic(), QSize(240, 150))
     assert image.size() == QSize(240, 150)
     assert pixels_of(image, LIGHT.neutral_soft) > 1000
+
+
+def test_the_picture_has_the_emphasis_that_the_canvas_shows(user, tmp_path):
+    user.canvas.emphasise("test", Emphasis(lit_arcs={("Flu", "Fever"): "#ff00aa"}))
+    export.export_picture(user.canvas, tmp_path / "a.svg")
+    user.settle()
+    assert "#ff00aa" in (tmp_path / "a.svg").read_text()

@@ -8,8 +8,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pgmstudio.model import edits
+from pgmstudio.model import Network, edits
 from pgmstudio.ui.canvas.drawing import Drawing
+from pgmstudio.ui.canvas.pointer import Hit, tooltip
 from pgmstudio.ui.canvas.shapes import Card, Link, grown
 from tests.ui.canvas.conftest import LEFT, PLAIN, clinic
 
@@ -20,7 +21,7 @@ def wide():
     return edits.move_nodes(clinic(), {"Sweat": (9000, 340)})
 
 
-def test_a_model_stays_fitted_clear_of_the_palette_until_the_user_zooms(user, qtbot):
+def test_a_model_stays_fitted_until_the_user_zooms(user, qtbot):
     canvas = user.canvas
     assert canvas.zoom < 1.5
     user.open(wide())
@@ -28,8 +29,6 @@ def test_a_model_stays_fitted_clear_of_the_palette_until_the_user_zooms(user, qt
     qtbot.waitUntil(lambda: canvas.width() == 700)
     shown = canvas.to_view(canvas.drawing.bounds)
     assert QRectF(user.port.rect()).contains(shown)
-    palette = QRectF(canvas.presets.geometry())
-    assert not any(canvas.to_view(card.rect).intersects(palette) for card in canvas.drawing.cards.values())
     assert not canvas.overview.isVisible()
     user.press("Ctrl+0")
     user.window.resize(800, 600)
@@ -38,6 +37,39 @@ def test_a_model_stays_fitted_clear_of_the_palette_until_the_user_zooms(user, qt
     assert canvas.overview.isVisible()
     user.press("F")
     assert not canvas.overview.isVisible()
+
+
+def test_an_edited_model_that_was_all_in_view_stays_so_when_the_canvas_shrinks(user, qtbot):
+    user.drag(user.head("Cold"), user.head("Cold") + QPoint(20, 0))
+    user.window.resize(1100, 300)
+    qtbot.waitUntil(lambda: user.canvas.height() <= 300)
+    assert user.canvas.scene_area().contains(user.canvas.drawing.bounds)
+
+
+def test_the_palette_comes_for_building_and_covers_nothing(user, qtbot):
+    canvas, palette = user.canvas, user.canvas.presets
+    assert palette.isHidden()
+    user.press("N", "Escape")
+    user.window.resize(400, 500)
+    qtbot.waitUntil(lambda: canvas.width() == 400)
+    assert palette.isVisible() and not palette.geometry().intersects(user.port.geometry())
+    assert all(palette.rect().contains(preset.geometry()) for preset in palette.presets)
+    user.press("I", "N", "Escape")
+    assert palette.isHidden() and user.port.size() == canvas.size()
+    user.open(Network())
+    QTest.mouseClick(palette.presets[0], LEFT)
+    QTest.mouseDClick(palette.presets[0], LEFT)
+    assert len(user.net) == 1
+
+
+def test_a_long_scale_has_thin_rows_that_take_findings(user):
+    net = edits.add_node(Network(), "Dose", [str(step) for step in range(31)], position=(0, 0))
+    user.open(edits.add_node(net, "Cause", [f"Cause {step}" for step in range(31)], position=(300, 0)))
+    cards = user.canvas.drawing.cards
+    assert cards["Dose"].rect.height() < cards["Cause"].rect.height() / 2
+    assert tooltip(user.canvas, Hit("Dose", 7)) == "7: 3.2%"
+    user.click(user.canvas.state_point("Dose", "7"))
+    assert user.session.findings == {"Dose": "7"}
 
 
 def test_the_wheel_zooms_at_the_pointer(user):

@@ -108,13 +108,3 @@ def test_arcs_into_an_intervened_node_are_cut(studio, tmp_path):
         assert bool(red_pixels(canvas.viewport().grab(area).toImage())) == cut
         assert bool(red_pixels(QImage(tmp_path / "net.png").scaledToWidth(400))) == cut
         assert ("Cut" in tooltip(canvas, Hit(arc=("Burglary", "Alarm")))) == cut
-
-
-def test_the_palette_fits_a_short_canvas(studio):
-    canvas, tall = studio.canvas, studio.canvas.presets.size()
-    canvas.setMaximumHeight(200)
-    studio.settle()
-    assert canvas.rect().contains(canvas.presets.geometry())
-    canvas.setMaximumHeight(2000)
-    studio.settle()
-    assert canvas.presets.size() == tall

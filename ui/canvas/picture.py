@@ -1,0 +1,80 @@
+"""A drawing as a picture of its own, for files, reports and thumbnails. Any thread may paint one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
+
+from pgmstudio.errors import TooLarge
+
+from .. import theme
+from .drawing import Drawing
+from .encoding import LARGEST_SCALE, svg
+from .legend import legend_size, paint_legend
+from .look import Look
+from .painter import DrawingPainter, fitting
+from .shapes import grown
+
+_MARGIN = 20.0
+
+
+class Picture(ABC):
+    colours: theme.Colours
+
+    @property
+    @abstractmethod
+    def area(self) -> QRectF: ...
+
+    @abstractmethod
+    def _content(self, painter: QPainter, detail: float) -> None:
+        """Paint within `area`."""
+
+    def paint(self, device: QPaintDevice, size: QSizeF, detail: float = 1.0) -> None:
+        """Fill `size`, with the detail that the canvas has at the zoom `detail`."""
+        with QPainter(device) as painter:
+            self.draw(painter, QRectF(0, 0, size.width(), size.height()), detail)
+
+    def draw(self, painter: QPainter, room: QRectF, detail: float = 1.0) -> None:
+        painter.save()
+        painter.fillRect(room, QColor(self.colours.canvas))
+        painter.setTransform(fitting(self.area, room, LARGEST_SCALE))
+        self._content(painter, detail)
+        painter.restore()
+
+    def svg(self) -> bytes:
+        return svg(self)
+
+    def image(self, size: QSize, most_detail: float = 1.0) -> QImage:
+        image = QImage(size, QImage.Format.Format_RGB32)
+        if image.isNull():
+            raise TooLarge("This computer has too little free memory for that picture.")
+        self.paint(image, QSizeF(size), min(fitting(self.area, QRectF(image.rect())).m11(), most_detail))
+        return image
+
+
+@dataclass(frozen=True)
+class Cards(Picture):
+    drawing: Drawing
+    look: Look
+    colours: theme.Colours
+
+    @property
+    def area(self) -> QRectF:
+        return grown(self._bounds.united(self._legend), _MARGIN)
+
+    @property
+    def _bounds(self) -> QRectF:
+        return self.drawing.bounds.united(self.look.ghost_shapes.bounds)
+
+    @property
+    def _legend(self) -> QRectF:
+        corner = self._bounds.bottomLeft() + QPointF(0, _MARGIN)
+        return QRectF(corner, legend_size()) if self.drawing.has_undecided else QRectF()
+
+    def _content(self, painter: QPainter, detail: float) -> None:
+        DrawingPainter(self.colours).paint(painter, self.drawing, self.look, self.area, detail)
+        if self.drawing.has_undecided:
+            paint_legend(painter, self._legend.topLeft(), self.colours)
