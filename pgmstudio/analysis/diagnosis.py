@@ -171,8 +171,8 @@ def _differential(engine: Engine, beliefs: Beliefs, progress: Progress) -> tuple
         node, now, before = net[name], beliefs[name], priors[name]
         alone = len(faults) == 1
         if len(states) > 1 and (alone or len(states) == len(node.states) or len(states) > _MAX_GRADES):
-            # A disease's name speaks for itself, but a grade such as “2” needs its node's.
-            named = alone and all(any(map(str.isalpha, state)) for state in states)
+            # A disease's name speaks for itself, but a grade such as “2” or “48 and over” needs its node's.
+            named = alone and not node.intervals and all(any(map(str.isalpha, each)) for each in states)
             groups = {state if named else _label(node, (state,)): (state,) for state in states}.items()
             labelled: Iterable[tuple[str, tuple[str, ...]]] = groups
         else:

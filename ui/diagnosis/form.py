@@ -14,7 +14,7 @@ from ..text import describe, label
 from .choices import choices
 from .pills import LINE, Pills
 
-_PROMPT = "Add a finding: type a name, then a state or value"
+_PROMPT = "Type a finding: name, then state"
 _MAX_LINES = 6
 
 
@@ -30,7 +30,7 @@ class FindingForm(QWidget):
         describe(self.field, "Add a finding", "Such as “blood low”. Up and Down choose, and Enter enters it.")
         self.field.textEdited.connect(self._refresh)
         self.field.installEventFilter(self)
-        self.browse = button("Browse", "List all that can be observed", self._browse)
+        self.browse = button("Browse", "List every finding that can be entered", self._browse)
         self.browse.setCheckable(True)
         self.pills = Pills(session)
         self.pills.chosen.connect(lambda index: self._enter(index, toggle=True))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from .. import needs
@@ -26,6 +27,10 @@ class DiagnosisPanel(Column):
             self.column.addWidget(part)
         self.column.addStretch()
         self.results.test_chosen.connect(self.ask)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.results.fit_height(self.height())
+        super().resizeEvent(event)
 
     def ask(self, name: str | None) -> None:
         self.form.ask(name)

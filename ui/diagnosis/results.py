@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWi
 from pgmstudio.errors import StudioError
 from pgmstudio.notation import percent
 
-from ..charts.bars import Bar, BarList
+from ..charts.bars import ROW_HEIGHT, Bar, BarList
 from ..controls import button
 from ..live import Analysis, Live
 from ..panels.page import Line
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
     from .answer import Answer
 
-_DIAGNOSES, _TESTS = 8, 4
+_FEWEST_DIAGNOSES, _DIAGNOSES, _TESTS = 4, 8, 4
+#: The height of all else in the panel, with a line of findings and a reason of three lines.
+_OTHER_HEIGHT = 340
 _EMPTY = "No diagnoses yet. Draw arcs from causes to their signs, or give a node the role Diagnosis in About."
 
 
@@ -35,6 +37,7 @@ class Results(QWidget):
         super().__init__()
         self._session = session
         self._answer: Answer | None = None
+        self._usual = _DIAGNOSES
         self._listed_tests: list[RankedTest] = []
         self.message, self.no_tests = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
         self.warning, self.advice = label(kind="caution", wrap=True), label(kind="advice", wrap=True)
@@ -51,9 +54,9 @@ class Results(QWidget):
         heading.setText("DIAGNOSES (tick: before any finding)")
         self._guess = QWidget()
         accept = button(
-            "Accept", "Keep these roles in the model. Each can be changed in About.", self._accept
+            "Accept", "Keep these roles in the model. Each can be changed in About.", self._accept, "switch"
         )
-        guess = _row(label("These diagnoses and tests are a guess.", "caution", wrap=True), accept)
+        guess = _row(label("These diagnoses and tests are a guess.", "muted", wrap=True), accept)
         guess.setSpacing(6)
         self._guess.setLayout(guess)
 
@@ -83,6 +86,13 @@ class Results(QWidget):
         session.target_changed.connect(self.live.refresh)
         session.opened.connect(self._forget)
         self._forget()
+
+    def fit_height(self, pixels: int) -> None:
+        """A short panel lists fewer diagnoses, so that the reason and the next tests stay in sight."""
+        usual = max(_FEWEST_DIAGNOSES, min((pixels - _OTHER_HEIGHT) // ROW_HEIGHT, _DIAGNOSES))
+        if usual != self._usual:
+            self._usual = usual
+            self._fill()
 
     def _forget(self) -> None:
         """Another model must not show the last one's diagnoses, even dimmed."""
@@ -116,7 +126,7 @@ class Results(QWidget):
             return
         result = answer.consultation
         self._guess.setVisible(result.guessed)
-        lines = result.diagnoses[: _room(self.all_diagnoses, len(result.diagnoses), _DIAGNOSES)]
+        lines = result.diagnoses[: _room(self.all_diagnoses, len(result.diagnoses), self._usual)]
         marked = answer.picked or next(iter(lines), None)
         self.diagnoses.set_rows([_diagnosis_bar(line, line == marked) for line in lines])
         _say(
@@ -138,7 +148,7 @@ class Results(QWidget):
             if useful
             else "Not ranked: that needs states, and this model has continuous nodes."
             if self._session.network.continuous
-            else "Not ranked: that needs exact beliefs."
+            else "Not ranked: that needs exact probabilities."
             if result.caveat
             else "No test that is left would tell anything more.",
         )

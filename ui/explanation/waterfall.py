@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from pgmstudio.notation import percent
@@ -17,8 +17,9 @@ from ..text import describe, label
 if TYPE_CHECKING:
     from pgmstudio.analysis.explanation import Explanation, Step
 
-_COLUMN = 54
-_LABEL_SHARE = 0.64
+_COLUMN = 50
+#: The labels take what they need, between these shares of the room beside the figures.
+_LABEL_SHARES = 0.5, 0.82
 _COLUMNS = {
     "So far": "The probability given this finding and those above it",
     "Weight": "The weight of evidence in bits, given all the other findings. +1 doubles the odds, "
@@ -48,6 +49,7 @@ class Waterfall(BarList):
     def __init__(self) -> None:
         super().__init__("Waterfall", "How each finding moves the probability. Click one to see its node")
         self.figures: list[tuple[str, ...]] = []
+        self._widest = 0
 
     def show_steps(self, why: Explanation) -> None:
         self.figures = [
@@ -55,6 +57,8 @@ class Waterfall(BarList):
             *((_share(step.after), step.weight, _share(step.without)) for step in why.steps),
             (_share(why.posterior),),
         ]
+        metrics = QFontMetrics(theme.font(12))
+        self._widest = max((metrics.horizontalAdvance(step.label) + 8 for step in why.steps), default=0)
         self.set_rows(
             [
                 Bar("Before any finding", why.prior, _share(why.prior), tip="The prior probability"),
@@ -76,7 +80,7 @@ class Waterfall(BarList):
     def _paint_step(self, painter: QPainter, index: int) -> None:
         row, area, colours = self.rows[index], QRectF(self.row_rect(index)), theme.colours()
         room = area.width() - len(_COLUMNS) * _COLUMN
-        left = round(room * _LABEL_SHARE)
+        left = round(max(room * _LABEL_SHARES[0], min(self._widest, room * _LABEL_SHARES[1])))
         track = QRectF(left, area.top(), room - left, area.height())
         painter.fillRect(track, QColor(colours.raised))
         if self.hasFocus() and index == self.current:
