@@ -1,6 +1,10 @@
-"""Beliefs over time, from a table of steps."""
+"""Probabilities over time, from a table of steps."""
 
-from pgmstudio.data.sequences import SequenceData, read_sequences
+from os import PathLike
+
+from pgmstudio.analysis.sequence_text import with_bare_values
+from pgmstudio.data import Dataset
+from pgmstudio.data.sequences import SequenceData, read_sequences, sequence_table
 from pgmstudio.errors import ModelError
 from pgmstudio.inference.temporal.dispatch import engine_for
 from pgmstudio.inference.temporal.results import SequenceBeliefs
@@ -14,6 +18,8 @@ def sequence(net: Network, data: SequenceData, *, ahead: int = 0, by: str | None
     `by` names the column that tells several sequences apart, if its heading is not a usual one.
     """
     require_temporal(net)
+    if isinstance(data, str | PathLike | Dataset):
+        data = with_bare_values(net, sequence_table(net, data))
     return SequenceBeliefs(net, read_sequences(net, data, by=by), engine_for, ahead)
 
 

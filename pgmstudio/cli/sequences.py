@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Mapping
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -17,6 +16,7 @@ from pgmstudio.model import Floats, Network, Node
 from pgmstudio.notation import counted, percent
 
 if TYPE_CHECKING:
+    from pgmstudio.analysis.stretches import Stretches
     from pgmstudio.inference.temporal.results import SequenceBeliefs
 
 _MOST_SHOWN = 20
@@ -29,7 +29,7 @@ def sequence(
     ahead: Annotated[int, Option(metavar="N", min=0, help="Forecast this many steps.")] = 0,
     by: options.By = None,
     filtered: Annotated[
-        bool, Option("--filtered", help="With --json, add the beliefs that know only the steps so far.")
+        bool, Option("--filtered", help="With --json, add the probabilities that know only the steps so far.")
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -71,7 +71,17 @@ def _belief(node: Node, row: Floats) -> str:
     return ", ".join(f"{state} {percent(chance)}" for state, chance in zip(node.states, row, strict=True))
 
 
+def _listed(found: Stretches) -> list[str]:
+    rows = [
+        f"    {found.span(at)}: {found.node.state_labels[state]}, {percent(found.probabilities[at], 0)}%"
+        for at, state in enumerate(found.states[:_MOST_SHOWN])
+    ]
+    return [f"  {found.sentence}", *rows, *["    …"] * (len(found) > _MOST_SHOWN)]
+
+
 def _lines(result: SequenceBeliefs) -> list[str]:
+    from pgmstudio.analysis.stretches import stretches
+
     net, sequences = result.network, result.sequences
     lines = [f"Log-likelihood {result.log_likelihood:,.4f} over {counted(len(sequences), 'step')}."]
     for which, (start, end) in enumerate(
@@ -83,9 +93,7 @@ def _lines(result: SequenceBeliefs) -> list[str]:
                 f"{node.label} at step {end - start:,}: {_belief(node, result.smoothed[node.name][end - 1])}"
             )
             if node.states and sequences.observations.codes[net.names.index(node.name), start:end].min() < 0:
-                runs = [(state, len(list(run))) for state, run in groupby(result.path[node.name][start:end])]
-                path = ", ".join(f"{state} × {length:,}" for state, length in runs[:_MOST_SHOWN])
-                lines.append(f"  Most probable path: {path}{', …' * (len(runs) > _MOST_SHOWN)}")
+                lines += _listed(stretches(result, node.name, which))
             rows = result.forecast[node.name][which * result.ahead : (which + 1) * result.ahead]
             lines += [
                 f"  Forecast for step {end - start + n:,}: {_belief(node, r)}" for n, r in enumerate(rows, 1)

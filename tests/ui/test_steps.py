@@ -48,7 +48,7 @@ def test_what_to_try_stays_in_view_once_a_sample_is_open(studio):
 
 def test_sampled_readings_have_no_digits_far_below_their_noise(studio):
     studio.open("tracking")
-    studio.click_button("Sample", studio.window.workbench)
+    studio.click_button("Sample")
     studio.settle()
     fixes = studio.window.workbench.currentWidget().entry.steps.cells["Fix"]
     assert fixes.to_list() == pytest.approx(fixes.round(1).to_list()) and fixes.n_unique() > 100

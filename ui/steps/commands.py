@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pgmstudio.model import Arc
 
 from ..actions import Command
-from ..timeline.commands import timeline_in_front
+from ..timeline.commands import TITLE
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -38,7 +38,8 @@ def step_commands(window: MainWindow) -> list[Command]:
         remind()
 
     def remind() -> None:
-        offers = {} if timeline_in_front(window) else {"Open the Timeline": open_timeline}
+        in_front = window.workbench.pages.get(TITLE) is window.workbench.currentWidget()
+        offers = {} if in_front else {"Open the Timeline": open_timeline}
         if not session.network.temporal:
             notices.dismiss(FIRST_STEP)
         elif FIRST_STEP not in notices.shown or notices.shown[FIRST_STEP].buttons.keys() != offers.keys():
@@ -52,6 +53,6 @@ def step_commands(window: MainWindow) -> list[Command]:
     window.workbench.currentChanged.connect(remind)
     return [
         Command("unroll", "Unroll…", "Network", unroll,
-                "Make a plain network with a copy of each node for each step in time", (), 30,
+                "Make a plain model with a copy of each node for each step in time", (), 30,
                 needs=lambda _: "" if session.network.temporal else "Draw an arc to the next step first."),
     ]  # fmt: skip

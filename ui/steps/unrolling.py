@@ -28,15 +28,15 @@ class UnrollDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(380)
         self.steps, self.error = QLineEdit("5"), label(kind="error", wrap=True)
-        describe(self.steps, "Steps", "How many steps the plain network has")
+        describe(self.steps, "Steps", "How many steps the plain model has")
         self.steps.selectAll()
         self.error.hide()
-        go = button("Unroll", "Open the plain network in a new window", self._start, "primary")
+        go = button("Unroll", "Open the plain model in a new window", self._start, "primary")
         go.setDefault(True)
         row, column = QHBoxLayout(), QVBoxLayout(self)
         for widget in (label("Steps"), self.steps, go, button("Cancel", "Unroll nothing", self.reject)):
             row.addWidget(widget)
-        words = "A plain network with a copy of each node for each step opens in a new window."
+        words = "A plain model with a copy of each node for each step opens in a new window."
         column.addWidget(label(words, "muted", wrap=True))
         column.addLayout(row)
         column.addWidget(self.error)

@@ -35,7 +35,8 @@ class Chart(QWidget):
     def __init__(self) -> None:
         super().__init__(mouseTracking=True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("Beliefs over time")
+        self.setAccessibleName("Probabilities over time")
+        self.setToolTip("Scroll or press + and − to zoom, and drag to move")
         self.picture: Picture | None = None
         #: The step under the cursor, from 0.
         self.step: int | None = None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from ..actions import Command
@@ -25,35 +27,47 @@ def timeline_in_front(window: MainWindow) -> TimelinePage | None:
     return cast("TimelinePage | None", page) if page is window.workbench.currentWidget() else None
 
 
+def _open(window: MainWindow, then: Callable[[TimelinePage], object] = id, focus: bool = True) -> None:
+    def make() -> TimelinePage:
+        from .page import TimelinePage
+
+        page = TimelinePage(window.data_desk)
+        page.entry.source.replaced.connect(partial(_open, window, focus=False))
+        return page
+
+    def show() -> None:
+        if window.session.network.temporal:
+            focused = window.focusWidget()
+            then(window.workbench.open_page(TITLE, make))
+            if not focus:
+                # The user was in the middle of something else.
+                (focused if focused is not None and focused.isVisible() else window.canvas).setFocus()
+
+    window.session.jobs.after_import(".page", __package__, show)
+
+
+def sample_sequence(window: MainWindow) -> None:
+    _open(window, lambda page: page.entry.sample())
+
+
 def timeline_commands(window: MainWindow) -> list[Command]:
     session, workbench = window.session, window.workbench
     was_temporal = False
-
-    def open_page() -> None:
-        from .page import TimelinePage
-
-        workbench.open_page(TITLE, lambda: TimelinePage(window.data_desk))
 
     def follow() -> None:
         nonlocal was_temporal
         before, was_temporal = was_temporal, session.network.temporal
         page = workbench.pages.get(TITLE)
         if was_temporal and not before:
-            focused = window.focusWidget()
-            open_page()
-            # The user was in the middle of something else.
-            (focused or window.canvas).setFocus()
+            _open(window, focus=False)
         elif before and not was_temporal and page is not None and workbench.indexOf(page) >= 0:
-            # It keeps its sequence, as Undo may bring the arc back.
             workbench.close_page(page)
 
     def start_afresh() -> None:
         if session.network.temporal:
-            open_page()
-            window.canvas.fit()
-            window.canvas.setFocus()
+            _open(window, lambda _: window.canvas.fit(), focus=False)
 
     session.changed.connect(follow)
     session.opened.connect(start_afresh)
-    tip = "Follow a sequence of observations, and see beliefs over time"
-    return [Command("timeline", "Time&line", "Analyse", open_page, tip, (), 80, needs=_temporal)]
+    tip = "Follow a sequence of findings, and see what was probably going on at each step"
+    return [Command("timeline", "Time&line", "Analyse", partial(_open, window), tip, (), 80, needs=_temporal)]

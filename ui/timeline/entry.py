@@ -1,31 +1,28 @@
-"""Where the sequence comes from: typed, pasted, imported or sampled."""
+"""Where the sequence is typed, pasted and corrected."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
-from pgmstudio.data import Data
+from pgmstudio.analysis.sequence_text import block, headed_table, line_values, observable
+from pgmstudio.data import Dataset
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network
 from pgmstudio.progress import Progress
 
 from ..controls import button
 from ..data.desk import DataDesk
-from ..data.following import matches_alike
 from ..text import describe, label
-from . import spelling
 from .grid import Grid
 from .reading import BadValues
-from .steps import Steps, columns, observable
+from .source import Source
+from .steps import Steps, columns
 
-_LANE = "timeline entry"
 _LONGEST_LINE = 5_000
 _MOST_SAMPLED = 10_000_000
+_Key = QKeySequence.StandardKey
 
 
 def count_field(name: str, tip: str, text: str) -> QLineEdit:
@@ -43,47 +40,45 @@ def count_in(field: QLineEdit, least: int, most: int) -> int:
 
 
 class Entry(QWidget):
-    changed = Signal()
-    #: Another sequence took this one's place. `changed` follows.
-    replaced = Signal()
-
     def __init__(self, desk: DataDesk) -> None:
         super().__init__()
-        self._session = session = desk.session
-        self._network = session.network
-        self.steps, self._earlier = Steps(), Steps()
+        self._session, self.source = desk.session, Source(desk, self)
+        #: What the line last made, so that the next key joins the same undo step.
+        self._typed: Steps | None = None
+        self._typing = False
         self.line, self.grid = QLineEdit(maxLength=2**30), Grid()
         describe(self.line, "Sequence", "The values in order, with spaces between them and ? for a gap")
-        self.count = count_field("Steps to sample", "How many steps Sample draws", "300")
+        self.count = count_field("Steps to sample", "How many steps Sample draws. Enter draws them", "300")
         self.error = label(kind="error", wrap=True)
-        choose = partial(desk.choose, "Import a sequence", self.read)
-        self.buttons = {
-            "sample": button("Sample", "Draw a sequence at random from the model", self.sample, "primary"),
-            "paste": button("Paste", "Take the sequence from the clipboard: a line or a table", self.paste),
-            "import": button("Import…", "Read a file with a row for each step", choose),
-            "data": button(
-                "Use the open data", "Take its rows as the steps", lambda: self.read(session.data)
-            ),
-            "clear": button("Clear", "Empty the sequence", lambda: self.replace(Steps())),
-            "back": button("Back", "Bring back the sequence that this one replaced", self._go_back),
-        }
-        self._arrange()
-        self.line.textEdited.connect(self._typed)
+        self.error.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        paste = button("Paste", "Take the sequence from the clipboard: a line or a table", self.paste)
+        self._clear = button("Clear", "Empty the sequence", desk.close)
+        layout, top = QVBoxLayout(self), QHBoxLayout()
+        layout.setContentsMargins(0, 6, 10, 0)
+        layout.setSpacing(6)
+        top.addWidget(paste)
+        top.addWidget(self._clear)
+        top.addStretch()
+        top.addWidget(label("Sample size", "muted"))
+        top.addWidget(self.count)
+        layout.addLayout(top)
+        for part in (self.line, self.error, self.grid):
+            layout.addWidget(part)
+        self.setFocusProxy(paste)
+        self.line.textEdited.connect(self._take_line)
         self.line.installEventFilter(self)
         self.count.returnPressed.connect(self.sample)
-        self.grid.table.edited.connect(self._show)
+        self.grid.table.edited.connect(lambda steps: self.source.record("edit the sequence", steps))
         self.grid.paste_asked.connect(self._paste_into_grid)
-        session.changed.connect(self._follow)
-        session.data_changed.connect(self._offer)
-        session.opened.connect(self._forget)
-        self._show(self.steps)
+        self.source.changed.connect(self._show)
+        self.source.replaced.connect(self.grid.clearSelection)
+        self.source.replaced.connect(self.grid.scrollToTop)
+        self.source.failed.connect(self.complain)
+        self._show()
 
-    def replace(self, steps: Steps) -> None:
-        self._earlier = self.steps if len(self.steps) else self._earlier
-        self.replaced.emit()
-        self._show(steps)
-        self.grid.clearSelection()
-        self.grid.scrollToTop()
+    @property
+    def steps(self) -> Steps:
+        return self.source.steps
 
     def sample(self) -> None:
         try:
@@ -91,23 +86,10 @@ class Entry(QWidget):
         except StudioError as error:
             self.complain(error)
         else:
-            self._fetch("Sampling a sequence", lambda net, progress: Steps.sampled(net, count, progress))
-
-    def read(self, data: Data | None) -> None:
-        if data is not None:
-            self._fetch("Reading the sequence", lambda net, progress: Steps.read(net, data, progress))
+            self.source.fetch("sample a sequence", lambda net, progress: Steps.sampled(net, count, progress))
 
     def paste(self) -> None:
-        text = QApplication.clipboard().text()
-
-        def work(net: Network, progress: Progress) -> Steps:
-            if not text.strip():
-                raise StudioError("The clipboard holds no text. Copy the sequence first.")
-            if (table := spelling.headed_table(columns(net), text)) is not None:
-                return Steps.read(net, table, progress)
-            return Steps().with_texts(0, spelling.block(observable(net), text))
-
-        self._fetch("Reading the sequence", work)
+        self._paste(Steps())
 
     def complain(self, error: StudioError | None) -> None:
         self.error.setText(str(error or ""))
@@ -123,87 +105,57 @@ class Entry(QWidget):
             self.grid.scrollTo(table.index(bad.first[1], [n.name for n in table.nodes].index(bad.first[0])))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A line cannot hold a table, or a great many steps."""
-        pressed = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)
-        if pressed and event.matches(QKeySequence.StandardKey.Paste):  # type: ignore[attr-defined]
+        """A line cannot hold a table or a great many steps, and its Undo is the window's."""
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride:
+            return event.matches(_Key.Undo) or event.matches(_Key.Redo)
+        if event.type() == QEvent.Type.KeyPress and event.matches(_Key.Paste):
             text = QApplication.clipboard().text().strip()
             if "\n" in text or len(text) > _LONGEST_LINE or self.line.isReadOnly():
                 self.paste()
                 return True
         return False
 
-    def _arrange(self) -> None:
-        layout, sampling, fetching = QVBoxLayout(self), QHBoxLayout(), QHBoxLayout()
-        layout.setContentsMargins(0, 0, 10, 0)
-        layout.setSpacing(6)
-        for each in (self.buttons["sample"], self.count, label("steps", "muted")):
-            sampling.addWidget(each)
-        sampling.addStretch()
-        for key in ("paste", "import", "clear"):
-            fetching.addWidget(self.buttons[key])
-        sampling.addWidget(self.buttons["back"])
-        layout.addLayout(sampling)
-        layout.addLayout(fetching)
-        for part in (self.buttons["data"], self.line, self.error, self.grid):
-            layout.addWidget(part)
-
-    def _fetch(self, doing: str, work: Callable[[Network, Progress], Steps]) -> None:
-        net, session = self._network, self._session
-
-        def done(steps: Steps) -> None:
-            self.replace(steps.following(net, session.network))
-
-        session.jobs.submit(_LANE, partial(work, net), done, self.complain, doing, stoppable=True)
-
-    def _typed(self, text: str) -> None:
-        node = observable(self._network)[0]
-        self._show(Steps().with_texts(0, {node.name: spelling.line_values(node, text)}), typed=True)
+    def _take_line(self, text: str) -> None:
+        node = observable(self._session.network)[0]
+        steps = Steps().with_texts(0, {node.name: line_values(node, text)})
+        amend, self._typed, self._typing = self.steps is self._typed and len(steps) > 0, steps, True
+        self.source.record("type the sequence", steps, amend)
+        self._typing = False
 
     def _paste_into_grid(self) -> None:
-        here, text = self.grid.currentIndex(), QApplication.clipboard().text()
-        nodes, row, steps = self.grid.table.nodes, max(here.row(), 0), self.steps
+        here = self.grid.currentIndex()
+        self._paste(self.steps, max(here.row(), 0), max(here.column(), 0))
+
+    def _paste(self, steps: Steps, row: int = 0, column: int | None = None) -> None:
+        """A table with headings takes the sequence's place. Other values go into it, from this cell on."""
+        text = QApplication.clipboard().text()
 
         def work(net: Network, progress: Progress) -> Steps:
-            if (table := spelling.headed_table(nodes, text)) is not None:
-                return Steps.read(net, table, progress)
-            room = nodes[max(here.column(), 0) :]
-            return steps.with_texts(row, spelling.block(room if "\t" in text else room[:1], text))
+            if not text.strip():
+                raise StudioError("The clipboard holds no text. Copy the sequence first.")
+            nodes = columns(net)
+            if (table := headed_table(nodes, text)) is not None:
+                return Steps.read(net, Dataset(table, "The pasted sequence"), progress)
+            room = observable(net) if column is None else nodes[column : None if "\t" in text else column + 1]
+            return steps.with_texts(row, block(room, text))
 
-        self._fetch("Reading the sequence", work)
+        self.source.fetch("paste the sequence", work, new=column is None)
 
-    def _go_back(self) -> None:
-        self.replace(self._earlier)
-
-    def _follow(self) -> None:
-        before, self._network = self._network, self._session.network
-        if not (before.temporal or self._network.temporal):
-            return
-        if before.temporal != self._network.temporal or not matches_alike(before, self._network):
-            self._earlier = self._earlier.following(before, self._network)
-            self._show(self.steps.following(before, self._network))
-
-    def _forget(self) -> None:
-        self._session.jobs.cancel(_LANE)
-        self.steps = self._earlier = Steps()
-        self.replace(Steps())
-
-    def _show(self, steps: Steps, typed: bool = False) -> None:
-        self.steps, self.grid.table.bad = steps, None
+    def _show(self) -> None:
+        net = self._session.network
+        self.grid.table.bad = None
         self.complain(None)
-        self.grid.table.show(columns(self._network), steps)
+        self.grid.table.show(columns(net) if net.temporal else [], self.steps)
         self.grid.redraw()
-        self._offer()
-        if not typed:
+        self._clear.setEnabled(len(self.steps) > 0)
+        if net.temporal and not self._typing:
+            self._typed = None
             self._spell_out()
-        self.changed.emit()
-
-    def _offer(self) -> None:
-        self.buttons["data"].setVisible(self._session.data is not None)
-        self.buttons["back"].setVisible(len(self._earlier) > 0 and self._earlier is not self.steps)
-        self.buttons["clear"].setEnabled(len(self.steps) > 0)
 
     def _spell_out(self) -> None:
-        nodes, steps = observable(self._network), self.steps
+        nodes, steps = observable(self._session.network), self.steps
         self.line.setVisible(len(nodes) == 1)
         if len(nodes) != 1:
             return

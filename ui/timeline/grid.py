@@ -9,21 +9,20 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from pgmstudio.model import Node
 
 from .. import theme
+from ..listing import Index
 from ..text import describe, literal
 from .reading import BadValues
 from .steps import Steps
 
-Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 
@@ -105,7 +104,6 @@ class Grid(QTableView):
         self.verticalHeader().setDefaultSectionSize(22)
         self.verticalHeader().setMinimumWidth(34)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setMinimumSectionSize(104)
         self.horizontalHeader().setDefaultAlignment(
             Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         )
@@ -115,7 +113,15 @@ class Grid(QTableView):
             header.setSelectionModel(QItemSelectionModel(self.table, self))
             header.setSectionsClickable(False)
 
+    @property
+    def column_width(self) -> int:
+        """Enough for the longest heading, within reason."""
+        metrics = QFontMetrics(theme.font(13, QFont.Weight.DemiBold))
+        widths = (metrics.horizontalAdvance(node.label) + 20 for node in self.table.nodes)
+        return min(max([70, *widths]), 220)
+
     def redraw(self) -> None:
+        self.horizontalHeader().setMinimumSectionSize(self.column_width)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
         self.updateGeometries()

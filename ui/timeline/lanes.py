@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
+from pgmstudio.analysis.stretches import usual_state
 from pgmstudio.model import Indexes, Node
-from pgmstudio.model.state_words import ABSENT, SOUND
 from pgmstudio.notation import percent
 
 from .. import theme
@@ -27,12 +27,12 @@ _MOST_STATES_READ_OUT = 4
 
 
 def state_colours(node: Node) -> list[QColor]:
-    """The state that is named like “No” or “Normal” is quiet, or else the first, so that others stand out."""
+    """The usual state is quiet, so that others stand out."""
     scheme = theme.colours()
     named = [scheme.border, scheme.diagnosis, scheme.accent, scheme.success, scheme.forced, scheme.warning]
     more = [QColor.fromHsvF(0.618 * at % 1, 0.5, 0.8) for at in range(len(node.states) - len(named))]
     quiet, *loud = [*map(QColor, named), *more][: len(node.states)]
-    place = next((at for at, state in enumerate(node.states) if state.casefold() in ABSENT | SOUND), 0)
+    place = usual_state(node)
     return [*loud[:place], quiet, *loud[place:]]
 
 

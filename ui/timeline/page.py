@@ -9,10 +9,12 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSplitter,
     QStackedWidget,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
+from pgmstudio.analysis.sequence_text import observable
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Node
 from pgmstudio.notation import counted
@@ -24,9 +26,9 @@ from ..panels.page import MARGINS
 from ..text import describe, label
 from .chart import Chart
 from .entry import Entry, count_field, count_in
-from .learning import Learning
 from .reading import BadValues, Picture, picture
-from .steps import columns, observable
+from .steps import columns
+from .stretch_list import StretchList
 
 _MOST_NODES = 8
 _FURTHEST_AHEAD = 100_000
@@ -38,7 +40,10 @@ class TimelinePage(QSplitter):
         super().__init__(childrenCollapsible=False)
         self._session = session = desk.session
         self.entry, self.chart = Entry(desk), Chart()
-        self.learning = Learning(session, lambda: self.entry.steps)
+        self.answer, self.stretches = label(kind="callout", wrap=True), StretchList()
+        describe(self.answer, "Answer", "From the most probable path (Viterbi), which always has hindsight")
+        self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.tabs = QTabWidget(accessibleName="The sequence and its stretches")
         self.so_far = button("Known so far", "Each step knows only the steps up to it (filtering)", self._ask)
         self.hindsight = button("With hindsight", "Each step knows the later ones too (smoothing)", self._ask)
         group = QButtonGroup(self)
@@ -53,22 +58,24 @@ class TimelinePage(QSplitter):
         self.readout, self.likelihood = label(wrap=True), label()
         # Of one height, so that the chart does not jump as the pointer moves.
         self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing())
-        tip = "How well the model explains all that was observed: higher is better (natural logarithm)"
+        tip = "How well the model explains the sequence: higher is better (natural logarithm)"
         describe(self.likelihood, "Log-likelihood", tip)
         self._stack, self._scroller = QStackedWidget(), QScrollArea(widgetResizable=True)
         self._arrange()
         self._live = Live(session, self._stack, self._prepare, self._show, "Following the sequence", True)
-        self.entry.replaced.connect(self.chart.show_all)
-        self.entry.changed.connect(self._take_sequence)
+        self.entry.source.replaced.connect(self.chart.show_all)
+        self.entry.source.changed.connect(self._take_sequence)
         self.ahead.textEdited.connect(self._ask)
         self.which.activated.connect(self._ask)
-        self.learning.changed.connect(self._turn_page)
+        self.entry.source.failed.connect(lambda: self.tabs.setCurrentIndex(0))
+        self.stretches.chosen.connect(self._zoom_to)
+        session.opened.connect(self._start_afresh)
         self.chart.moved.connect(self._read_out)
         self.chart.picked.connect(self._show_in_grid)
         session.selection_changed.connect(self._follow_selection)
         self._labels: tuple[str, ...] = ()
         self._take_sequence()
-        self._show(None)
+        self._start_afresh()
 
     def _arrange(self) -> None:
         results = QWidget()
@@ -79,12 +86,11 @@ class TimelinePage(QSplitter):
             top.addWidget(each)
         top.addWidget(label("steps", "muted"))
         top.addStretch()
-        top.addWidget(self.learning.task.button)
+        top.addWidget(self.whole)
         self._footer = QWidget()
         self._footer.setLayout(bottom)
         bottom.setContentsMargins(0, 0, 0, 0)
         bottom.addWidget(self.readout, 1)
-        bottom.addWidget(self.whole)
         bottom.addWidget(self.likelihood)
         self.likelihood.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -95,18 +101,28 @@ class TimelinePage(QSplitter):
         charted = QVBoxLayout(self._charted)
         charted.setContentsMargins(0, 0, 0, 0)
         charted.setSpacing(2)
-        for part in (self._scroller, self._footer, self.notes):
+        for part in (self.answer, self._scroller, self._footer, self.notes):
             charted.addWidget(part)
-        for page in (self.message, self._charted, self.learning):
+        for page in (self.message, self._charted):
             self._stack.addWidget(page)
         column.addLayout(top)
         column.addWidget(self._stack, 1)
-        self.addWidget(self.entry)
+        self.tabs.addTab(self.entry, "Steps")
+        self.tabs.addTab(self.stretches.view, "Stretches")
+        self.tabs.setTabToolTip(0, "The findings at each step")
+        self.tabs.setTabToolTip(1, "When the hidden node was probably in an unusual state")
+        self.addWidget(self.tabs)
         self.addWidget(results)
-        self.setContentsMargins(MARGINS)
+        self.setContentsMargins(MARGINS.left(), 2, MARGINS.right(), MARGINS.bottom())
         self.setStretchFactor(1, 1)
-        self.setSizes([280, 600])
-        self.setFocusProxy(self.entry.buttons["sample"])
+        self.setFocusProxy(self.tabs)
+
+    def _start_afresh(self) -> None:
+        if (net := self._session.network).temporal:
+            width = max(310, 60 + self.entry.grid.column_width * min(len(observable(net)), 2))
+            self.setSizes([width, max(self.width() - width, 600)])
+            self.ahead.setText("0")
+        self._show(None)
 
     def _ask(self) -> None:
         self._live.refresh()
@@ -114,6 +130,7 @@ class TimelinePage(QSplitter):
     def _follow_selection(self) -> None:
         if self._session.network.temporal and len(columns(self._session.network)) > _MOST_NODES:
             self._ask()
+        self._show_stretches()
 
     def _take_sequence(self) -> None:
         if (labels := self.entry.steps.labels) != self._labels:
@@ -121,7 +138,6 @@ class TimelinePage(QSplitter):
             self.which.clear()
             self.which.addItems(labels)
         self.which.setVisible(len(labels) > 1)
-        self.learning.discard()
         self._ask()
 
     def _nodes(self) -> list[Node]:
@@ -152,7 +168,7 @@ class TimelinePage(QSplitter):
         shown = result if isinstance(result, Picture) else None
         self.entry.mark(result if isinstance(result, BadValues) else None)
         self.chart.show_picture(shown)
-        self.learning.task.button.setEnabled(shown is not None or self.learning.task.running)
+        self._show_stretches()
         if shown is not None:
             steps = self.entry.steps
             several = f" in {len(steps.starts):,} sequences" if len(steps.starts) > 1 else ""
@@ -164,15 +180,28 @@ class TimelinePage(QSplitter):
         else:
             seen = ", ".join(node.label for node in observable(self._session.network)[:4])
             advice = (
-                f"This model changes over time. Give it a sequence of {seen} to see beliefs at each step."
-                "\n\nPress Sample, or type, paste or import your own. It is not saved with the model."
+                f"This model changes over time. Give it a sequence of {seen} to see what was probably going "
+                "on at each step.\n\nPress Sample or Import data in the toolbar, or type or paste your own."
             )
             self.message.setText(str(result or advice))
-        self._turn_page()
+        self._stack.setCurrentWidget(self._charted if shown else self.message)
 
-    def _turn_page(self) -> None:
-        idle = self._charted if self.chart.picture else self.message
-        self._stack.setCurrentWidget(self.learning if self.learning.active else idle)
+    def _show_stretches(self) -> None:
+        """Of the selected node, or else of the first."""
+        every = self.chart.picture.stretches if self.chart.picture else ()
+        found = max(every, key=lambda each: each.node.name in self._session.selection, default=None)
+        self.stretches.show_stretches(found)
+        self.answer.setText("" if found is None else found.sentence)
+        self.answer.setVisible(found is not None)
+        self.tabs.setTabText(1, f"Stretches ({len(found or ()):,})")
+        if not found:
+            self.tabs.setCurrentIndex(0)
+        self.tabs.setTabVisible(1, bool(found))
+
+    def _zoom_to(self, start: int, end: int) -> None:
+        margin = max(end - start, 10)
+        self.chart.look_at(start - margin, end - start + 2 * margin)
+        self.chart.point_at(start)
 
     def _read_out(self) -> None:
         chart, session = self.chart, self._session

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pgmstudio.analysis.sequences import sequence
+from pgmstudio.analysis.stretches import Stretches, stretches
 from pgmstudio.data import Dataset, observe
 from pgmstudio.data.columns import listed
 from pgmstudio.data.values import UNKNOWN, Coder
 from pgmstudio.errors import StudioError
-from pgmstudio.inference.temporal.results import SequenceBeliefs
 from pgmstudio.model import Network, Node
 from pgmstudio.model.sequences import Sequences
 from pgmstudio.progress import Progress
@@ -47,9 +48,11 @@ class Picture:
     ahead: int
     #: Of all the sequences together.
     log_likelihood: float
+    #: For each hidden node with states.
+    stretches: tuple[Stretches, ...]
 
 
-def coded(net: Network, steps: Steps) -> Sequences:
+def _coded(net: Network, steps: Steps) -> Sequences:
     data = Dataset(steps.cells.select(name for name in steps.cells.columns if name in net))
     if not data.frame.width:
         raise StudioError("The sequence is of nodes that the model no longer has.")
@@ -68,10 +71,8 @@ def picture(
     ahead: int,
     progress: Progress,
 ) -> Picture:
-    from pgmstudio import sequence
-
-    sequences = coded(net, steps)
-    answers: SequenceBeliefs = sequence(net, sequences, ahead=ahead)
+    sequences = _coded(net, steps)
+    answers = sequence(net, sequences, ahead=ahead)
     rows = slice(*sequences.bounds[which : which + 2].tolist())
 
     def beliefs(node: Node) -> NDArray[Any]:
@@ -86,6 +87,7 @@ def picture(
         return coder.values(cells, coder(cells)) if node.continuous else coder(cells)
 
     lanes: list[Lane] = []
+    found = []
     for done, node in enumerate(nodes):
         progress(done / len(nodes))
         place, seen = net.names.index(node.name), sequences.observations
@@ -99,6 +101,9 @@ def picture(
                 lanes.append(Strip(node, "observed", codes))
             if codes.min() < 0:
                 lanes.append(Strip(node, "most probable path", answers.path_codes[node.name][rows]))
+                found.append(stretches(answers, node.name, which))
             if (path := truth(node)) is not None:
                 lanes.append(Strip(node, "true path", path))
-    return Picture(tuple(lanes), rows.start, rows.stop - rows.start, ahead, answers.log_likelihood)
+    return Picture(
+        tuple(lanes), rows.start, rows.stop - rows.start, ahead, answers.log_likelihood, tuple(found)
+    )

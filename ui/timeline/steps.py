@@ -5,30 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from pgmstudio.data import to_frame
-from pgmstudio.data.sequences import SequenceData, read_sequences
+from pgmstudio.analysis.sequence_text import observable, with_bare_values
+from pgmstudio.data import Dataset, to_frame
+from pgmstudio.data.sequences import read_sequences, sequence_table
 from pgmstudio.learning.sampling import sample
-from pgmstudio.model import Network, Node, Role
+from pgmstudio.model import Network, Node
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.progress import Progress
-
-
-def observable(net: Network) -> list[Node]:
-    """The nodes that a sequence usually records: those marked as findings, or else the ends of the arcs."""
-    nodes = [node for node in net if not node.previous]
-    ends = [node for node in nodes if not net.children[node.name]]
-    marked = [node for node in nodes if node.role is Role.FINDING]
-    return marked or [node for node in ends if node.name not in net.shadows] or ends
 
 
 def columns(net: Network) -> list[Node]:
     """Any node may be observed, but the usual ones come first."""
     usual = {node.name for node in observable(net)}
-    return sorted((node for node in net if not node.previous), key=lambda node: node.name not in usual)
+    return sorted(net.variables, key=lambda node: node.name not in usual)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +30,7 @@ class Steps:
     """`cells` has a row for each step and a column for each node that was observed, bad values included.
 
     Several sequences follow each other, from `starts`. `truth` has the hidden nodes of a sample.
+    `source` is the data that it was read from, until it is edited.
     """
 
     cells: pl.DataFrame = field(default_factory=pl.DataFrame)
@@ -43,18 +38,30 @@ class Steps:
     labels: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     truth: pl.DataFrame = field(default_factory=pl.DataFrame)
+    source: Dataset | None = None
 
     @classmethod
-    def read(cls, net: Network, data: SequenceData, progress: Progress) -> Steps:
+    def read(cls, net: Network, data: Dataset, progress: Progress) -> Steps:
+        data = with_bare_values(net, sequence_table(net, data))
         found = read_sequences(net, data, progress=progress)
         frame = to_frame(net, found.observations)
         seen = [column.name for column in frame if column.count()] or observable(net)[0].name
-        return cls(frame.select(seen), tuple(found.starts.tolist()), found.labels, found.notes)
+        return cls(frame.select(seen), tuple(found.starts.tolist()), found.labels, found.notes, source=data)
 
     @classmethod
     def sampled(cls, net: Network, count: int, progress: Progress) -> Steps:
         frame, seen = sample(net, count, progress=progress), [node.name for node in observable(net)]
         return cls(pl.DataFrame([_as_measured(net, frame[name]) for name in seen]), truth=frame.drop(seen))
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        if self.source is not None:
+            return self.source
+        frame = self.cells
+        if self.labels:
+            owners = np.repeat(np.arange(len(self.starts)), np.diff([*self.starts, len(self)]))
+            frame = frame.with_columns(pl.Series("Subject ID", self.labels).gather(owners))
+        return Dataset(frame, "The sequence")
 
     def __len__(self) -> int:
         return self.cells.height
@@ -70,8 +77,8 @@ class Steps:
         for name, values in texts.items():
             old = made.get(name, pl.Series(name, [None] * height)).cast(pl.String)
             new = pl.Series(name, [value.strip() or None for value in values], pl.String)
-            made[name] = pl.concat([old[:row], new, old[row + len(new) :]], rechunk=True)
-        return replace(self, cells=pl.DataFrame(made), truth=pl.DataFrame())
+            made[name] = pl.concat([old[:row], new, old[row + len(new) :]], rechunk=False)
+        return replace(self, cells=pl.DataFrame(made), truth=pl.DataFrame(), source=None)
 
     def with_gaps(self, names: Sequence[str], first: int, last: int) -> Steps:
         """Emptying the last steps shortens the sequence."""
@@ -84,8 +91,10 @@ class Steps:
         return Steps(cells, self.starts[:count], self.labels[:count], self.notes, self.truth[: cells.height])
 
     def following(self, before: Network, now: Network) -> Steps:
-        """The same observations, after nodes or states were renamed."""
+        """The same findings, after nodes or states were renamed."""
         names = _new_names(before.names, now.names)
+        if not names and not any(_new_names(n.states, now[n.name].states) for n in before if n.name in now):
+            return self
 
         def follow(column: pl.Series) -> pl.Series:
             name = names.get(column.name, column.name)
@@ -99,7 +108,7 @@ class Steps:
             # What was observed of a deleted node is kept for Undo, until another node takes its name.
             return pl.DataFrame([follow(column) for column in frame if column.name not in names.values()])
 
-        return replace(self, cells=followed(self.cells), truth=followed(self.truth))
+        return replace(self, cells=followed(self.cells), truth=followed(self.truth), source=None)
 
 
 def _as_measured(net: Network, column: pl.Series) -> pl.Series:

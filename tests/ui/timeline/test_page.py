@@ -68,20 +68,49 @@ def test_a_newcomer_pastes_rolls_and_sees_where_the_casino_cheats(studio, page, 
 
 
 def test_the_published_file_is_imported_as_it_is(studio, page, shared):
-    studio.click_button("Import…", page)
+    studio.click_button("Import data")
     studio.choose_path(shared / "corpus/hmm/durbin_casino.tsv")
     assert page.likelihood.text().endswith("-517.78")
 
 
-def test_a_sample_shows_the_true_path_and_back_undoes_it(studio, page):
+def test_a_sample_shows_the_true_path_and_undo_brings_back_what_was_typed(studio, page):
     type_line(studio, page, "316")
-    studio.click_button("Sample", page)
+    studio.click_button("Sample")
     assert list(lanes(page)) == ["Die", "Most probable path", "True path", "Roll"]
     assert page.entry.steps.cells.shape == (300, 1)
     assert np.count_nonzero(np.diff(lanes(page)["True path"].codes)) < 50
     assert f"true path: {page.entry.steps.truth[99, 'Die']}" in hover(page, 100)
-    studio.click_button("Back", page)
+    studio.press("Ctrl+Z")
     assert rolls(page) == ["3", "1", "6"]
+
+
+def test_every_edit_of_the_sequence_is_undone_in_turn_with_those_of_the_model(studio, page):
+    type_line(studio, page, "316")
+    studio.session.edit("edit", lambda net: edits.rename_state(net, "Roll", "6", "six"))
+    grid = page.entry.grid
+    studio.click(grid.viewport(), grid.visualRect(grid.table.index(0, 0)).center())
+    studio.press("Del")
+    studio.click_button("Clear", page)
+    assert studio.session.data is None
+    studio.click(page.entry.line)
+    for line in ("? 1 six", "3 1 six", "3 1 6", ""):
+        studio.press("Ctrl+Z")
+        assert page.entry.line.text() == line
+    studio.press("Ctrl+Y", "Ctrl+Y")
+    assert studio.session.data.frame["Roll"].to_list() == ["3", "1", "six"] and page.chart.isVisible()
+
+
+def test_data_that_was_open_before_the_arc_becomes_the_sequence(studio, tmp_path):
+    studio.open("flu")
+    (path := tmp_path / "days.csv").write_text("flu\nyes\n?\nno\n")
+    studio.window.open_path(path)
+    studio.settle()
+    data = studio.session.data
+    studio.session.edit("edit", lambda net: edits.add_temporal_arc(net, "flu", "flu"))
+    studio.settle()
+    assert studio.window.workbench.currentWidget().chart.picture.steps == 3
+    studio.session.undo()
+    assert not studio.session.network.temporal and studio.session.data is data
 
 
 def test_hindsight_gaps_and_forecast_match_the_unrolled_network(studio, page):
@@ -103,7 +132,7 @@ def test_a_bad_value_is_named_and_mended_in_the_grid(studio, page):
     type_line(studio, page, "3 1 7 6")
     grid = page.entry.grid
     assert "Step 3: “7” is no value of Roll" in page.entry.error.text()
-    assert not page.chart.isVisible() and not page.learning.task.button.isEnabled()
+    assert not page.chart.isVisible()
     marked = [bool(grid.table.index(row, 0).data(Qt.ItemDataRole.BackgroundRole)) for row in range(5)]
     assert marked == [False, False, True, False, False]
     studio.click(grid.viewport(), grid.visualRect(grid.table.index(2, 0)).center())
@@ -121,12 +150,12 @@ def test_several_sequences_come_from_the_open_data(studio, page, tmp_path):
     (path := tmp_path / "tables.csv").write_text("Sequence;roll\nA;1\nA;2\nB;6\nB;\nB;6\n")
     studio.window.open_path(path)
     studio.settle()
-    studio.command("timeline")
-    studio.click_button("Use the open data", page)
     assert page.likelihood.text().startswith("5 steps in 2 sequences")
     page.which.setFocus()
     studio.press("Down")
     assert lanes(page)["Die"].beliefs[1] == pytest.approx([unrolled("6?6", at) for at in (1, 2, 3)])
+    edited = page.entry.steps.with_texts(0, {"Roll": ["2"]}).dataset
+    assert pgm.sequence(studio.session.network, edited).sequences.labels == ("A", "B")
 
 
 def test_a_refused_paste_keeps_the_sequence(studio, page):
@@ -160,44 +189,40 @@ def test_a_long_sequence_is_summed_up_and_zooms_to_single_steps(studio, page):
     assert page.chart.span == (0, 200_000)
 
 
-def test_learning_is_applied_as_one_step(studio, page):
+def fit_and_apply(studio):
+    studio.click_button("Fit to data")
+    fitting = studio.window.workbench.currentWidget()
+    studio.click_button("Fit", fitting)
+    promised = fitting.proposal.fit.log_likelihood
+    studio.click(fitting.buttons["apply"])
+    studio.show_tab(studio.window.workbench, "Timeline")
+    return promised
+
+
+def test_the_model_is_fitted_to_a_pasted_sequence(studio, page):
     paste(studio, page, ("123456" * 5 + "111121111311" * 3) * 4)
     original, before = studio.session.network, page.chart.picture.log_likelihood
-    studio.click_button("Learn from this sequence", page)
-    assert studio.session.network is original and page.learning.climb.has_points
-    promised = page.learning.result[1].log_likelihood
-    studio.click_button("Apply", page)
+    promised = fit_and_apply(studio)
     assert page.chart.picture.log_likelihood == pytest.approx(promised, abs=0.01)
     assert promised > before + 50
     studio.press("Ctrl+Z")
     assert studio.session.network == original and page.chart.picture.log_likelihood == before
 
 
-def test_learning_can_be_stopped(studio, page):
-    paste(studio, page, "1266" * 50)
-    for _ in range(2):
-        QTest.mouseClick(page.learning.task.button, Qt.MouseButton.LeftButton)
-    studio.settle()
-    assert page.learning.result is None and page.chart.isVisible()
-
-
 def test_continuous_nodes_get_a_band_around_their_true_path(studio):
     studio.open("tracking")
     page = studio.window.workbench.currentWidget()
-    studio.click_button("Sample", page)
+    studio.click_button("Sample")
     hidden = next(lane for lane in page.chart.picture.lanes if lane.truth is not None)
     mean, sd = hidden.beliefs
     assert np.mean(np.abs(hidden.truth - mean) < 2 * sd) > 0.7
     assert "(sd " in hover(page, 10) and not page.chart.grab().isNull()
 
 
-def test_a_linear_gaussian_model_learns_too(studio):
+def test_a_linear_gaussian_model_is_fitted_too(studio):
     studio.open("ice-core")
     page = studio.window.workbench.currentWidget()
     paste(studio, page, pgm.sample(studio.session.network, 60, seed=1).drop("Temperature").write_csv())
     before = page.chart.picture.log_likelihood
-    studio.click_button("Learn from this sequence", page)
-    assert not page.learning.task.error
-    promised = page.learning.result[1].log_likelihood
-    studio.click_button("Apply", page)
+    promised = fit_and_apply(studio)
     assert before < page.chart.picture.log_likelihood == pytest.approx(promised, abs=0.01)

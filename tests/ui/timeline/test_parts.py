@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
+from pgmstudio.analysis import sequence_text
 from pgmstudio.model import edits
-from pgmstudio.ui.timeline import lanes, spelling
+from pgmstudio.ui.timeline import lanes
 
 ROLL = pgm.load("casino")["Roll"]
 SKY = pgm.Node("Sky", ("Rain", "No rain"), (), pgm.Table(np.array([0.5, 0.5])))
@@ -32,18 +33,18 @@ LEVEL = edits.add_continuous_node(pgm.Network(), "Level")["Level"]
     ],
 )
 def test_one_nodes_values_typed_or_pasted(node, text, values):
-    assert spelling.line_values(node, text) == values.split("|")
-    assert spelling.block([node], text) == {node.name: values.split("|")}
+    assert sequence_text.line_values(node, text) == values.split("|")
+    assert sequence_text.block([node], text) == {node.name: values.split("|")}
 
 
 def test_a_block_fills_nodes_from_the_left():
-    assert spelling.block([ROLL, SKY], "3\tRain\n\tNo rain\n") == {
+    assert sequence_text.block([ROLL, SKY], "3\tRain\n\tNo rain\n") == {
         "Roll": ["3", ""],
         "Sky": ["Rain", "No rain"],
     }
     for text in ("1\t3\n2\t6\n", "1,3\n2,6\n", "1;3\n2;6\n"):
         with pytest.raises(pgm.StudioError, match="2 columns"):
-            spelling.block([ROLL], text)
+            sequence_text.block([ROLL], text)
 
 
 @given(st.lists(st.integers(-1, 2), min_size=1, max_size=40), st.sets(st.integers(0, 50), min_size=2))
