@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -12,14 +13,14 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Findings, Network, Node
 from pgmstudio.model.document import Change, Document
 from pgmstudio.model.edits import Priors
-from pgmstudio.model.history import History
+from pgmstudio.model.history import Aside, History
 from pgmstudio.model.rough_priors import rough_priors
 
 from .jobs import Jobs
 from .reasoner import Reasoner
 
 if TYPE_CHECKING:
-    from pgmstudio.data import Dataset
+    from pgmstudio.data import Choices, Dataset
 
 
 class Session(QObject):
@@ -102,8 +103,21 @@ class Session(QObject):
         self.opened.emit()
 
     def set_data(self, data: Dataset | None) -> None:
+        if data is None or self.data is None or data.frame is not self.data.frame:
+            self.history.forget_asides()
         self.data = data
         self.data_changed.emit()
+
+    def choose(self, label: str, choices: Choices, network: Network | None = None) -> None:
+        """Read the data in another way, perhaps for another network, in one undo step."""
+        old, data = self.document, self.data
+        assert data is not None
+        if network is None and choices == data.choices:
+            return
+        aside = Aside(partial(self.set_data, data), partial(self.set_data, data.with_choices(choices)))
+        self.history.record(label, old if network is None else old.with_network(network), aside)
+        self._moved_from(old)
+        aside.redo()
 
     def edit(self, label: str, edit: Callable[[Network], Network], *, amend: bool = False) -> None:
         """`label` completes “Undo …”. With `amend`, the edit becomes part of the last step."""
@@ -136,13 +150,17 @@ class Session(QObject):
             self._awaiting_priors.pop()
             return
         old = self.document
-        self.history.undo()
+        aside = self.history.undo()
         self._moved_from(old)
+        if aside is not None:
+            aside.undo()
 
     def redo(self) -> None:
         old = self.document
-        self.history.redo()
+        aside = self.history.redo()
         self._moved_from(old)
+        if aside is not None:
+            aside.redo()
 
     def select(self, names: Iterable[str]) -> None:
         if (selection := tuple(names)) != self.selection:

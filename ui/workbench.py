@@ -1,6 +1,6 @@
 """The pages below the canvas, for work that needs width. It takes no room until one is open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -21,6 +21,8 @@ class Workbench(QTabWidget):
         self.setAccessibleName("Workbench")
         #: By title. A page that is closed keeps its state, and comes back as it was.
         self.pages: dict[str, QWidget] = {}
+        #: Titles whose tabs keep this order, whichever is opened first.
+        self.order: Sequence[str] = ()
         self._above = above
         self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(above)
@@ -29,7 +31,7 @@ class Workbench(QTabWidget):
             "Enlarge", "Give this page the canvas's room too, or give it back", self._toggle
         )
         corner = QWidget()
-        buttons = QHBoxLayout(corner)
+        self.corner = buttons = QHBoxLayout(corner)
         buttons.setContentsMargins(0, 4, 10, 0)
         buttons.addWidget(self._enlarge)
         buttons.addWidget(button("Close", "Close this page", lambda: self.close_page(self.currentWidget())))
@@ -42,15 +44,20 @@ class Workbench(QTabWidget):
             self.pages[title] = make()
         page = self.pages[title]
         if self.indexOf(page) < 0:
-            self.addTab(page, menu_text(title))
+            later = self.order[self.order.index(title) :] if title in self.order else ()
+            place = next((at for at in range(self.count()) if self.tabText(at) in later), self.count())
+            self.insertTab(place, page, menu_text(title))
         self.setCurrentWidget(page)
         if self.isHidden():
             self.show()
-            room = self.splitter.height()
-            height = max(USEFUL_HEIGHT, round(0.45 * room))
-            self.splitter.setSizes([max(room - height, 1), height])
+            self.make_room()
         page.setFocus()
         return page  # type: ignore[return-value]
+
+    def make_room(self) -> None:
+        room = self.splitter.height()
+        height = max(USEFUL_HEIGHT, round(0.45 * room))
+        self.splitter.setSizes([max(room - height, 1), height])
 
     def close_page(self, page: QWidget) -> None:
         self.removeTab(self.indexOf(page))
@@ -71,4 +78,4 @@ class Workbench(QTabWidget):
 
     def _show_canvas(self, shown: bool) -> None:
         self._above.setVisible(shown)
-        self._enlarge.setText("Enlarge" if shown else "Show the network")
+        self._enlarge.setText("Enlarge" if shown else "Show the model")

@@ -144,7 +144,7 @@ def _is_case(row: Row, below: Rows) -> bool | None:
     # Years, or questions' numbers, head their columns in order.
     counting = len(numbers) > 2 and all(b.isdigit() and a == str(int(b) - 1) for a, b in pairwise(numbers))
     repeated = all(cell in held for cell, held in cells)
-    return None if values or repeated or (numbers and not counting) else False
+    return None if values or (numbers and (repeated or not counting)) else False
 
 
 def _holds_units(row: Row, below: Rows, *, any_words: bool) -> bool:

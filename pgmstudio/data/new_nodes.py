@@ -69,7 +69,8 @@ def _words(dataset: Dataset, cells: pl.Series) -> list[str]:
     small = tally["value"].str.contains(r"^\s*\p{Ll}")
     usual = small == (2 * tally["rows"].filter(small).sum() > cells.count())
     spellings: dict[str, str] = {}
-    for text in tally.sort(pl.col("rows") * (1 + usual.cast(pl.Int8)), "value", descending=[True, False])["value"]:
+    favour = pl.col("rows") * (1 + usual.cast(pl.Int8))
+    for text in tally.sort(favour, "value", descending=[True, False])["value"]:
         meaning = dataset.choices.values.get((cells.name, text), text)
         if not isinstance(meaning, Reading) and folded(meaning) not in marks:
             spellings.setdefault(folded(meaning), meaning.strip())

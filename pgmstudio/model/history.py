@@ -1,12 +1,22 @@
 """Unlimited undo and redo, as snapshots that share their unchanged parts."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from pgmstudio.model.document import Document
+
+
+class Aside(NamedTuple):
+    """A change to something that is open beside the document."""
+
+    undo: Callable[[], None]
+    redo: Callable[[], None]
 
 
 class History:
     def __init__(self, start: Document) -> None:
         #: Each document, with the name of the step that led to it.
-        self._steps = [("", start)]
+        self._steps: list[tuple[str, Document, Aside | None]] = [("", start, None)]
         self._at = 0
 
     @property
@@ -21,16 +31,29 @@ class History:
     def redo_label(self) -> str | None:
         return self._steps[self._at + 1][0] if self._at + 1 < len(self._steps) else None
 
-    def record(self, label: str, document: Document) -> None:
+    def record(self, label: str, document: Document, aside: Aside | None = None) -> None:
         self._at += 1
-        self._steps[self._at :] = [(label, document)]
+        self._steps[self._at :] = [(label, document, aside)]
 
     def amend(self, document: Document) -> None:
         """Make a further change part of the last step."""
-        self._steps[self._at :] = [(self._steps[self._at][0], document)]
+        label, _, aside = self._steps[self._at]
+        self._steps[self._at :] = [(label, document, aside)]
 
-    def undo(self) -> None:
-        self._at = max(self._at - 1, 0)
+    def undo(self) -> Aside | None:
+        """Gives what else the step changed, for the caller to undo."""
+        aside, self._at = self._steps[self._at][2], max(self._at - 1, 0)
+        return aside
 
-    def redo(self) -> None:
-        self._at = min(self._at + 1, len(self._steps) - 1)
+    def redo(self) -> Aside | None:
+        if self.redo_label is None:
+            return None
+        self._at += 1
+        return self._steps[self._at][2]
+
+    def forget_asides(self) -> None:
+        """What they changed is gone, and so are the steps that changed nothing else."""
+        steps = self._steps
+        kept = [at for at, step in enumerate(steps) if step[2] is None or step[1] is not steps[at - 1][1]]
+        self._steps = [(*steps[at][:2], None) for at in kept]
+        self._at = sum(at <= self._at for at in kept) - 1

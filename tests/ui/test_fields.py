@@ -194,6 +194,6 @@ def test_an_empty_field_does_not_offer_to_learn_a_network(studio):
     def offered():
         return [each.text() for each in studio.canvas.findChildren(QPushButton) if each.isVisible()]
 
-    assert "New network from data…" in offered()
+    assert "New model from data…" in offered()
     studio.command("New Markov field")
-    assert "New network from data…" not in offered()
+    assert "New model from data…" not in offered()

@@ -75,9 +75,9 @@ def test_stopping_keeps_the_result_until_the_data_change(studio, page):
 
 
 def test_rejected_claims_are_sentences_and_closing_clears_the_canvas(studio, page):
-    studio.show_tab(page.tabs, "Missing links")
+    studio.show_tab(page.tabs, "Missing arcs")
     assert page.claims.listing.rows[0][0].startswith("The graph says that “C” tells nothing about “B”")
-    page.claims.listing.view.setFocus()
+    page.claims.table.setFocus()
     studio.press("Down")
     assert set(studio.canvas.emphasis.tints) == {"B", "C"}
     studio.click_button("Close", studio.window.workbench)

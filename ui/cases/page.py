@@ -19,7 +19,7 @@ from pgmstudio.analysis.roles import roles_of
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Case, edits
 
-from ..data.parts import row_table
+from ..listing import row_table
 from ..live import Analysis, Live
 from ..session import Session
 from ..text import describe, label, literal

@@ -3,19 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QComboBox, QHeaderView, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
 
-from .. import theme
-from ..text import describe, literal
-from .parts import row_table
-from .rows import ROOT, Index
+from ..listing import Heading, Index, Listing
+from ..text import describe
 
 #: What the user reads, and what choosing it does.
 Option = tuple[str, Callable[[], object]]
 
-_ROLE = Qt.ItemDataRole
+_INKS = ("text", "muted", "accent")
 _CHOICE = 2
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space, Qt.Key.Key_F2)
 
@@ -33,34 +31,16 @@ class Entry:
         return self.choice is not None and not self.has_problem
 
 
-class _Entries(QAbstractTableModel):
-    def __init__(self, headings: Sequence[str]) -> None:
-        super().__init__()
-        self.headings = headings
-        self.entries: Sequence[Entry] = ()
+class _Entries(Listing):
+    def text(self, row: int, column: int) -> str:
+        entry: Entry = self.rows[row]
+        return (entry.name, entry.detail, f"▾ {entry.choice or 'To decide…'}")[column]
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.entries)
+    def tip(self, row: int, column: int) -> str:
+        return "Click, or press Space, to choose" if column == _CHOICE else self.text(row, column)
 
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> object:
-        is_heading = orientation == Qt.Orientation.Horizontal and role == _ROLE.DisplayRole
-        return self.headings[section] if is_heading else None
-
-    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> object:
-        entry, colours = self.entries[index.row()], theme.colours()
-        text = (entry.name, entry.detail, f"▾ {entry.choice or 'To decide…'}")[index.column()]
-        if role == _ROLE.DisplayRole:
-            return text
-        if role == _ROLE.ToolTipRole:
-            return literal("Click, or press Space, to choose" if index.column() == _CHOICE else text)
-        if role == _ROLE.BackgroundRole and not entry.is_settled:
-            return QColor(colours.warning_soft)
-        if role == _ROLE.ForegroundRole:
-            return QColor((colours.text, colours.muted, colours.accent)[index.column()])
-        return None
+    def paper(self, row: int, column: int) -> str:
+        return "" if self.rows[row].is_settled else "warning_soft"
 
 
 class ChoiceTable(QWidget):
@@ -69,12 +49,10 @@ class ChoiceTable(QWidget):
     def __init__(self, headings: Sequence[str], tip: str, options: Callable[[str], list[Option]]) -> None:
         """`options` gives those of an entry, by its name."""
         super().__init__()
-        self._model = _Entries(headings)
+        self._model = _Entries([Heading(text, ink=ink) for text, ink in zip(headings, _INKS, strict=True)])
         self._options_of = options
         self._options: list[Option] = []
-        self.table = row_table(self._model, f"{headings[0]}s", tip)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setSectionsClickable(False)
+        self.table = self._model.make_view(f"{headings[0]}s", tip)
         # Only its list is ever seen. One box serves all rows, as there may be thousands.
         self.chooser = QComboBox(self.table.viewport(), maxVisibleItems=16)
         describe(self.chooser, headings[_CHOICE], tip)
@@ -90,7 +68,7 @@ class ChoiceTable(QWidget):
 
     @property
     def entries(self) -> Sequence[Entry]:
-        return self._model.entries
+        return self._model.rows
 
     @property
     def current(self) -> Entry | None:
@@ -100,9 +78,7 @@ class ChoiceTable(QWidget):
     def fill(self, entries: Sequence[Entry]) -> None:
         """The undecided come first. The selection stays with its entry."""
         wanted = self.current and self.current.name
-        self._model.beginResetModel()
-        self._model.entries = sorted(entries, key=lambda entry: entry.is_settled)
-        self._model.endResetModel()
+        self._model.show_rows(sorted(entries, key=lambda entry: entry.is_settled))
         self.table.selectRow(next((row for row, each in enumerate(self.entries) if each.name == wanted), 0))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..actions import Command
-from ..timeline.commands import timeline_in_front
+from ..timeline.commands import sample_sequence
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -19,14 +19,14 @@ def data_commands(window: MainWindow) -> list[Command]:
         return session.data is not None
 
     def sample() -> None:
-        if (timeline := timeline_in_front(window)) is not None:
-            timeline.entry.sample()
+        if session.network.temporal:
+            sample_sequence(window)
         else:
             desk.show_sampling()
 
     return [
         Command("import-data", "&Import data…", "Data", desk.choose_and_import,
-                "Read past cases from a spreadsheet or another data file", ("Ctrl+I",)),
+                "Read cases from a spreadsheet or another data file", ("Ctrl+I",)),
         Command("sample-cases", "&Sample cases…", "Data", sample,
                 "Draw cases at random from the model, or a sequence for the Timeline",
                 enabled=lambda: len(session.network)),

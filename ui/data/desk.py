@@ -1,18 +1,18 @@
-"""Looks after the window's data: reads it, keeps it matched to the network, and opens its pages."""
+"""Looks after the window's data: reads it, keeps it matched to the model, and opens its pages."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from pgmstudio.data import DATA_FORMATS
-from pgmstudio.errors import StudioError
 from pgmstudio.graph.layout import placed
 from pgmstudio.model import Findings, Network
 from pgmstudio.model.document import Change, Document
@@ -21,14 +21,14 @@ from pgmstudio.progress import Progress
 
 from .. import dialogs
 from .following import followed, matches_alike
+from .path import IMPORT, ROWS, NextStep
 
 if TYPE_CHECKING:
     from pgmstudio.data import Dataset, Matching
 
     from ..window import MainWindow
 
-IMPORT, ROWS, SAMPLE = "Import", "Data", "Sample"
-_SHOWN_REFUSALS = 5
+_SHOWN_REASONS = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class Matched:
     network: Network
     data: Dataset
     matching: Matching
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the data are about something else than the model."""
+        return not any(column.node or column.problem for column in self.matching.columns)
 
 
 class DataDesk(QObject):
@@ -58,12 +63,9 @@ class DataDesk(QObject):
         self._last_view: Matched | None = None
         self._entered: Document | None = None
         self.session.changed.connect(self._edited)
+        self.next_step = NextStep(window, self)
         self.session.data_changed.connect(self._match)
         self.session.opened.connect(lambda: self.session.jobs.cancel("data"))
-
-    @property
-    def is_ready(self) -> bool:
-        return self.view is not None and not self.view.matching.problems
 
     @property
     def case_is_entered(self) -> bool:
@@ -75,19 +77,21 @@ class DataDesk(QObject):
         self._window.commands[key].trigger()
 
     def show_matching(self) -> None:
-        from .import_page import ImportPage
-
-        self._window.workbench.open_page(IMPORT, lambda: ImportPage(self))
+        self._show(IMPORT, "import_page", "ImportPage")
 
     def show_rows(self) -> None:
-        from .page import DataPage
-
-        self._window.workbench.open_page(ROWS, lambda: DataPage(self))
+        self._show(ROWS, "page", "DataPage")
 
     def show_sampling(self) -> None:
-        from .sampling import SamplingForm
+        self._show("Sample", "sampling", "SamplingForm")
 
-        self._window.workbench.open_page(SAMPLE, lambda: SamplingForm(self))
+    def _show(self, title: str, module: str, page: str) -> None:
+        def show() -> None:
+            if self.session.data is not None or title not in (IMPORT, ROWS):
+                make = resolve_name(f"{__package__}.{module}:{page}")
+                self._window.workbench.open_page(title, partial(make, self))
+
+        self.session.jobs.after_import(f".{module}", __package__, show)
 
     def choose_and_import(self) -> None:
         self.choose("Import data", self.import_file)
@@ -150,42 +154,46 @@ class DataDesk(QObject):
         kinds = {name: kind.extensions for name, kind in DATA_FORMATS.items() if kind.writable}
         dialogs.choose_destination(self._window, "Export data", kinds, stem, export)
 
-    def make_nodes(
-        self,
-        columns: Sequence[str],
-        advice: str = "Draw the arcs, then fit the tables.",
-        *,
-        continuous: bool = False,
-    ) -> None:
+    def make_nodes(self, columns: Sequence[str], *, continuous: bool = False, sift: bool = False) -> None:
+        """With `sift`, columns that say nothing about other cases, such as people's names, make no node."""
         session = self.session
         network, data = session.network, session.data
         assert data is not None
 
-        def adopt(result: tuple[Network, list[str]]) -> None:
-            grown, refusals = result
+        def adopt(result: tuple[Network, Mapping[str, str]]) -> None:
+            grown, left_aside = result
             if session.network is not network or session.data is not data:
-                refusals = ["The network or the data changed meanwhile, so no nodes were made. Try again."]
-            elif made := grown.names[len(network) :]:
-                session.edit(f"make {counted(len(made), 'node')} from data", lambda _: grown)
-                choices = replace(
-                    data.choices, columns={**data.choices.columns, **{name: name for name in made}}
-                )
-                session.set_data(
-                    data.with_choices(choices.with_counts(None) if choices.counts in made else choices)
-                )
-                self.run("fit")
-                session.tell(f"Made {counted(len(made), 'node')}. {advice}")
-            if refusals:
-                session.complain(StudioError("\n".join(refusals[:_SHOWN_REFUSALS])))
+                session.tell("The model or the data changed meanwhile, so no nodes were made. Try again.")
+                return
+            made, choices = grown.names[len(network) :], data.choices
+            nodes = {**choices.columns, **dict.fromkeys(left_aside), **{name: name for name in made}}
+            choices = replace(
+                choices, columns=nodes, counts=None if choices.counts in made else choices.counts
+            )
+            session.choose(f"make {counted(len(made), 'node')} from data", choices, grown)
+            self._window.canvas.fit()
+            reasons = [f"No node for “{column}”. {reason}" for column, reason in left_aside.items()]
+            advice = f"Made {counted(len(made), 'node')}. Draw the arcs or learn them, then fit the tables."
+            session.tell("\n".join([advice, *reasons[:_SHOWN_REASONS]]))
 
-        work = partial(_with_new_nodes, network, data, columns, continuous)
+        def work(progress: Progress) -> tuple[Network, Mapping[str, str]]:
+            from pgmstudio.data import nodes_from_columns
+            from pgmstudio.learning.structure.preparation import prepare
+
+            data.check_header()
+            others = set(data.frame.columns) - set(columns)
+            aside = prepare(data, others, progress=progress).left_aside if sift else {}
+            wanted = [column for column in columns if column not in aside]
+            grown = nodes_from_columns(network, data, wanted, continuous=continuous)
+            return placed(grown, progress), {name: aside[name] for name in columns if name in aside}
+
         session.jobs.submit("data nodes", work, adopt, label="Making nodes", stoppable=True)
 
     def enter_case(self, row: int) -> None:
         """Put a row in place of the findings. Rows that are entered one after another share an undo step."""
         session, view, before = self.session, self.view, self.session.document
         if view is None:
-            session.tell(self.failure or "The data is still being matched to the network.")
+            session.tell(self.failure or "The data is still being matched to the model.")
             return
 
         def read(_: Progress) -> Document:
@@ -234,19 +242,3 @@ class DataDesk(QObject):
     def _settle(self, view: Matched | None, failure: str = "") -> None:
         self.view, self.failure, self._last_view = view, failure, view or self._last_view
         self.matched.emit()
-
-
-def _with_new_nodes(
-    network: Network, data: Dataset, columns: Sequence[str], continuous: bool, progress: Progress
-) -> tuple[Network, list[str]]:
-    """A column that cannot be a node, such as one of people's names, does not hold up the others."""
-    from pgmstudio.data import nodes_from_columns
-
-    refusals = []
-    for done, column in enumerate(columns):
-        progress(done / len(columns))
-        try:
-            network = nodes_from_columns(network, data, [column], continuous=continuous)
-        except StudioError as error:
-            refusals.append(f"No node for “{column}”. {error}")
-    return placed(network, progress), refusals

@@ -10,14 +10,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from pgmstudio.data import Choices, Reading
-from pgmstudio.data.new_nodes import MAX_STATES
 from pgmstudio.notation import counted
 
 from ..controls import button
 from ..panels.page import MARGINS, Line
 from ..text import describe, label, literal
 from .choice_table import ChoiceTable, Entry, Option
-from .parts import NextSteps
 
 if TYPE_CHECKING:
     from pgmstudio.data import ColumnMatch
@@ -27,6 +25,11 @@ if TYPE_CHECKING:
 IGNORE, COUNTS = "Ignore this column", "Number of cases in each row"
 READINGS = {Reading.MISSING: "Missing value", Reading.LEAVE_OUT: "Leave these rows out"}
 EMPTY = "(empty cell)"
+NO_NODE = "No node"
+FOREIGN = (
+    "No column matches a node of this model. Press Next to learn a new model from the data, "
+    "or else choose each column's node."
+)
 _LONGEST_MESSAGE = 330
 
 
@@ -46,11 +49,15 @@ class ImportPage(QWidget):
         self.sheet = QComboBox()
         describe(self.sheet, "Sheet", "The workbook's sheet to read")
         self.problem = label(kind="error", wrap=True)
+        self.advice = label(kind="callout", wrap=True)
         self.notes = label(kind="muted", wrap=True)
         self.columns = ChoiceTable(("Column", "Holds", "Node"), "Each column's node", self._column_options)
         self.values = ChoiceTable(("Value", "Rows", "State"), "Each value's state", self._value_options)
-        self.next_steps = NextSteps(desk)
-        self._make = button("Make new nodes", "Make a node of each column that has none", self._make_all)
+        self._make = button(
+            "Add as nodes",
+            "Add a node for each undecided column, but for names and serial numbers",
+            self._make_all,
+        )
         self._intervals = button("Change intervals", "Choose this node's cut points (discretise)", self._cut)
         self._about_columns, self._about_values = Line("muted"), Line("muted")
         self._lay_out()
@@ -67,9 +74,8 @@ class ImportPage(QWidget):
         top.addWidget(self.summary, 1)
         top.addWidget(self.sheet)
         top.addWidget(
-            button("Show the rows", "Scroll, sort, filter and chart the cases", self._desk.show_rows)
+            button("Show the data", "Scroll, sort, filter and chart the cases", self._desk.show_rows)
         )
-        top.addWidget(self.next_steps)
         tables = QHBoxLayout()
         tables.setSpacing(16)
         for table, about, action in (
@@ -88,6 +94,7 @@ class ImportPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(MARGINS)
         layout.addLayout(top)
+        layout.addWidget(self.advice)
         layout.addLayout(tables, 1)
         layout.addWidget(self.problem)
         layout.addWidget(self.notes)
@@ -102,6 +109,7 @@ class ImportPage(QWidget):
                 self.summary.setText("Matching the columns to nodes…")
                 self.sheet.hide()
                 self._make.hide()
+                self.advice.hide()
                 self.columns.fill([])
                 self._list_values()
             _say(self.problem, [self._desk.failure] if self._desk.failure else [])
@@ -115,13 +123,13 @@ class ImportPage(QWidget):
         self.sheet.setCurrentIndex(self.sheet.findText(self._desk.sheet) if self._desk.sheet else -1)
         self.sheet.setPlaceholderText("Another sheet")
         self.sheet.setVisible(len(data.sheets) > 1)
-        _say(self.problem, list(matching.problems) if len(view.network) else [])
-        _say(self.notes, list(matching.notes))
-        unmatched, absent = self._unmatched(), matching.nodes_without_column
-        self._make.setText(f"Make {counted(len(unmatched), 'new node')}")
-        self._make.setVisible(bool(unmatched))
+        _say(self.problem, list(filter(None, [data.doubt]) if view.is_foreign else matching.problems))
+        _say(self.notes, list(data.notes if view.is_foreign else matching.notes))
+        _say(self.advice, [FOREIGN] if view.is_foreign and len(view.network) else [])
+        absent = matching.nodes_without_column
+        self._make.setVisible(bool(self._unmatched()))
         if not len(view.network):
-            self._about_columns.setText("No nodes yet. Make them from the columns.")
+            self._about_columns.setText("No nodes yet. Press Next, or add them and draw the arcs.")
         elif absent:
             self._about_columns.setText(f"No column for: {', '.join(view.network[n].label for n in absent)}")
         else:
@@ -138,17 +146,17 @@ class ImportPage(QWidget):
             choice = view.network[column.node].label
         elif column.is_counts:
             choice = COUNTS
+        elif view.data.choices.columns.get(column.name, "") is None:
+            choice = IGNORE
         else:
-            choice = IGNORE if view.data.choices.columns.get(column.name, "") is None else None
+            choice = NO_NODE if view.is_foreign else None
         return Entry(column.name, detail, choice, bool(column.problem))
 
     def _unmatched(self) -> list[str]:
         if (view := self._view) is None:
             return []
-        columns = [each for each in view.matching.columns if not each.problem]
-        # Names and serial numbers make no node.
-        columns = [each for each in columns if each.numeric or each.distinct <= MAX_STATES]
-        return [each.name for each in columns if self._entry(view, each).choice is None]
+        free = [each for each in view.matching.columns if not each.problem]
+        return [each.name for each in free if self._entry(view, each).choice in (None, NO_NODE)]
 
     def _column(self) -> ColumnMatch | None:
         entry = self.columns.current
@@ -162,7 +170,7 @@ class ImportPage(QWidget):
         entries = []
         for value in column.values if column else ():
             meaning = value.meaning if isinstance(value.meaning, str) else READINGS.get(value.meaning)
-            entries.append(Entry(value.text or EMPTY, f"{value.count:,}", meaning if node else "No node"))
+            entries.append(Entry(value.text or EMPTY, f"{value.count:,}", meaning if node else NO_NODE))
         self.values.fill(entries)
         about = f"{counted(column.distinct, 'value')} in “{column.name}”" if column else ""
         cut_short = column and column.distinct > len(entries)
@@ -204,10 +212,10 @@ class ImportPage(QWidget):
 
     def _choose(self, change: Callable[[Choices], Choices]) -> None:
         if (data := self._session.data) is not None:
-            self._session.set_data(data.with_choices(change(data.choices)))
+            self._session.choose("match the data", change(data.choices))
 
     def _make_all(self) -> None:
-        self._desk.make_nodes(self._unmatched())
+        self._desk.make_nodes(self._unmatched(), sift=True)
 
     def _cut(self) -> None:
         if (column := self._column()) and column.node and column.node in self._session.network:

@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
+from pgmstudio.data.columns import assign
 from pgmstudio.errors import StudioError
 from pgmstudio.model.document import Change
 from pgmstudio.notation import counted
 
-from ..controls import Column, button
+from ..controls import Column, button, choice
+from ..listing import row_table
 from ..panels.page import MARGINS, Line
 from ..text import describe, label
 from .chart import FrequencyChart, Share
 from .frequencies import frequencies
-from .parts import NextSteps, row_table
 from .rows import FILTER_HELP, Order, RowsModel, shown_rows
 
 if TYPE_CHECKING:
@@ -41,10 +42,7 @@ class DataPage(QWidget):
         self.table.verticalHeader().show()
         self.summary = Line()
         self.warning = label(kind="callout", wrap=True)
-        self.column = QComboBox(
-            sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        describe(self.column, "Column", "The column to chart, filter and sort by")
+        self.column = choice("Column", "The column to chart, filter and sort by")
         self.filter = QLineEdit(placeholderText="Filter: High, !High, >60", clearButtonEnabled=True)
         describe(self.filter, "Filter", FILTER_HELP)
         self.error = label(kind="error", wrap=True)
@@ -71,14 +69,13 @@ class DataPage(QWidget):
         top.addWidget(self._unfilter)
         top.addWidget(button("Match columns", "Say which node each column is", desk.show_matching))
         top.addWidget(button("Export…", "Save the rows shown as CSV, XLSX or Parquet", self._export))
-        top.addWidget(NextSteps(desk))
         side = Column("Chosen column")
         side.setFixedWidth(320)
         side.column.setContentsMargins(10, 0, 4, 0)
-        choice = QHBoxLayout()
-        choice.addWidget(self.column, 1)
-        choice.addWidget(button("Sort", "Sort by this column: up, down, then as in the file", self._sort))
-        side.column.addLayout(choice)
+        chosen = QHBoxLayout()
+        chosen.addWidget(self.column, 1)
+        chosen.addWidget(button("Sort", "Sort by this column: up, down, then as in the file", self._sort))
+        side.column.addLayout(chosen)
         for widget in (self.filter, self.error, self.chart, self.caption):
             side.column.addWidget(widget)
         side.column.addStretch(1)
@@ -104,9 +101,11 @@ class DataPage(QWidget):
             self._chart()
             return
         self._frame, self._order, self._rows = data.frame, None, None
-        self.model.clear()
+        nodes = assign(self._session.network, data).nodes
+        self.model.show((), ())
         self.column.clear()
         self.column.addItems(data.frame.columns)
+        self.column.setCurrentText(next(iter(nodes), ""))
         self._clear_filters()
 
     def _edited(self, change: Change) -> None:
@@ -207,7 +206,7 @@ class DataPage(QWidget):
     def _row_selected(self) -> None:
         selection: QItemSelectionModel = self.table.selectionModel()
         if selection.hasSelection():
-            self._desk.enter_case(self.model.place(selection.selection().first().top()))
+            self._desk.enter_case(int(self.model.rows[selection.selection().first().top()]))
 
     def _export(self) -> None:
         self._desk.choose_and_export(self._rows if self._filters or self._order else None)

@@ -10,24 +10,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import Qt
 
 from pgmstudio.errors import StudioError
 
-from ..text import literal
+from ..listing import Heading, Listing, Role
 
 if TYPE_CHECKING:
     import polars as pl
 
-Index = QModelIndex | QPersistentModelIndex
-
-ROOT = QModelIndex()
 FILTER_HELP = (
     "Type a value, or the start of one. Also: =text for exactly that, !text for all but that, "
     ">60 or <=1.5 for numbers, and ? for empty cells."
 )
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
+_HEADING_TIP = "Click to chart and filter; click again to sort"
 _LONGEST_CELL = 200
 
 
@@ -91,41 +88,22 @@ def _sort_keys(cells: pl.Series) -> pl.Series:
     return numbers if 2 * numbers.count() > words.count() else words
 
 
-class RowsModel(QAbstractTableModel):
-    """Cells are fetched as they are painted, so the number of rows costs nothing."""
+class RowsModel(Listing):
+    """`rows` are places in the frame. Cells are fetched as they are painted, so many cost nothing."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._columns: Sequence[pl.Series] = ()
-        self._rows: NDArray[Any] = np.arange(0)
+    _columns: Sequence[pl.Series] = ()
 
-    def show(self, columns: Sequence[pl.Series], rows: NDArray[Any]) -> None:
+    def show(self, columns: Sequence[pl.Series], rows: Any) -> None:
         self.beginResetModel()
-        self._columns, self._rows = columns, rows
+        self._columns, self.rows = columns, rows
+        self.headings = [Heading(each.name, f"{each.name}\n{_HEADING_TIP}") for each in columns]
         self.endResetModel()
 
-    def clear(self) -> None:
-        self.show((), np.arange(0))
-
-    def place(self, row: int) -> int:
-        """Where a shown row stands in the frame."""
-        return int(self._rows[row])
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._columns)
-
-    def data(self, index: Index, role: int = _DISPLAY) -> str | None:
-        if role != _DISPLAY:
-            return None
-        value = self._columns[index.column()][self.place(index.row())]
+    def text(self, row: int, column: int) -> str:
+        value = self._columns[column][int(self.rows[row])]
         return "" if value is None else str(value)[:_LONGEST_CELL]
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> str | None:
-        if orientation == Qt.Orientation.Vertical:
-            return f"{self.place(section) + 1:,}" if role == _DISPLAY else None
-        if role == _TIP:
-            return literal(f"{self._columns[section].name}\nClick to chart and filter; click again to sort")
-        return self._columns[section].name if role == _DISPLAY else None
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical and role == Role.DisplayRole:
+            return f"{self.rows[section] + 1:,}"
+        return super().headerData(section, orientation, role)

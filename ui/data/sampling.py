@@ -107,14 +107,12 @@ class SamplingForm(QWidget):
         self.error.clear()
         count = len(session.findings)
         self.given.setText(f"Given the current findings ({count or 'none'})")
-        self.given.setEnabled(count > 0 and not session.network.temporal)
+        self.given.setEnabled(count > 0)
         self._draw.setEnabled(len(session.network) > 0)
         if not len(session.network):
             self._advice.setText("Add nodes or open a model first.")
         else:
-            steps = "The cases are the steps of one sequence. " if session.network.temporal else ""
-            replaced = f"They take the place of “{session.data.name}”." if session.data else ""
-            self._advice.setText(steps + replaced)
+            self._advice.setText(f"They take the place of “{session.data.name}”." if session.data else "")
         if (nodes := [(node.name, node.label) for node in session.network.variables]) != self._listed:
             hidden, self._listed = set(self._hidden()), nodes
             self.hidden_nodes.clear()
@@ -129,7 +127,7 @@ class SamplingForm(QWidget):
             return
         self.error.clear()
         rows, seed, blank = self.rows.value(), self.seed.value(), self.blank.value() / 100
-        findings = self._session.findings if self.given.isChecked() and not network.temporal else {}
+        findings = self._session.findings if self.given.isChecked() else {}
         name = f"Sample with seed {seed}" + (
             f", given {counted(len(findings), 'finding')}" if findings else ""
         )

@@ -1,10 +1,7 @@
 """One node's old numbers beside its new ones: a line for each probability, so that any table fits."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, QRectF, Qt
+from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -14,51 +11,44 @@ from pgmstudio.model.arrays import Floats
 from pgmstudio.notation import percent
 
 from .. import theme
+from ..listing import Heading, Index, Listing
 from ..table.cases import cases_text
-from ..table.model import Index
-from ..text import literal
 
 #: The lower and the upper ends of the intervals of a table.
 Bounds = tuple[Floats, Floats]
 
 GIVEN, STATE, CASES, OLD, NEW, INTERVAL, PICTURE = range(7)
 _HEADINGS = (
-    ("Given", "The states of the parents. The rows that change most come first."),
-    ("State", "The state of this node"),
-    (
-        "Cases",
-        "Of the cases in this data that show these parents and this node, those with this state",
-    ),
-    ("Old %", "The probability before the fit"),
-    ("New %", "The probability that the fit gives"),
-    ("95% interval", "Where the true probability is likely to lie (credible or confidence interval)"),
-    ("Old and new", "Thin bar: old. Thick bar: new, with its 95% interval."),
+    Heading("Given", "The states of the parents. The rows that change most come first."),
+    Heading("State", "The state of this node"),
+    Heading("Cases", "Of the cases with these parents' states, those with this state", 70, True, "muted"),
+    Heading("Old %", "The probability before the fit", 56, True, "muted"),
+    Heading("New %", "The probability that the fit gives", 56, True),
+    Heading("95% interval", "Where the true probability is likely to lie", 98, True, "muted"),
+    Heading("Old and new", "Thin bar: old. Thick bar: new, with its 95% interval."),
 )
-_Role = Qt.ItemDataRole
 
 
-class Changes(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+class Changes(Listing):
+    def __init__(self) -> None:
+        super().__init__(_HEADINGS)
         self.fit: NodeFit | None = None
         self.intervals: Bounds | None = None
         self._network = Network()
-        self._rows = np.empty(0, np.intp)
+        self._order = np.empty(0, np.intp)
         self._size = 1
         self._unseen: set[int] = set()
 
     def show(self, network: Network, fit: NodeFit | None) -> None:
-        self.beginResetModel()
         self._network, self.fit, self.intervals = network, fit, None
-        self._rows = np.empty(0, np.intp)
         if fit is not None:
             self._size, self._unseen = fit.new.shape[-1], set(fit.rows_without_data.tolist())
-            self._rows = np.argsort(-np.abs(fit.rows[1] - fit.rows[0]).max(axis=1), kind="stable")
-        self.endResetModel()
+            self._order = np.argsort(-np.abs(fit.rows[1] - fit.rows[0]).max(axis=1), kind="stable")
+        self.show_rows(range(0 if fit is None else len(self._order) * self._size))
 
     def show_intervals(self, intervals: Bounds) -> None:
         self.intervals = intervals
-        self.dataChanged.emit(self.index(0, INTERVAL), self.index(self.rowCount() - 1, PICTURE))
+        self.repaint()
 
     def numbers(self, line: int) -> tuple[float, float, tuple[float, float] | None]:
         """The old probability, the new one and its interval."""
@@ -73,27 +63,9 @@ class Changes(QAbstractTableModel):
     def begins_row(self, line: int) -> bool:
         return line % self._size == 0
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self._rows) * self._size
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(_HEADINGS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return heading(_HEADINGS, section, orientation, role)
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        line, column = index.row(), index.column()
-        if role == _Role.DisplayRole:
-            return self.text(line, column)
-        if role == _Role.TextAlignmentRole:
-            return alignment(column)
-        if role == _Role.ForegroundRole and column in (CASES, OLD, INTERVAL):
-            unseen = column == CASES and self._place(line)[0] in self._unseen
-            return QColor(theme.colours().warning if unseen else theme.colours().muted)
-        if role == _Role.ToolTipRole:
-            return literal(self._tip(line))
-        return None
+    def ink(self, line: int, column: int) -> str:
+        unseen = column == CASES and self._place(line)[0] in self._unseen
+        return "warning" if unseen else super().ink(line, column)
 
     def text(self, line: int, column: int) -> str:
         assert self.fit is not None
@@ -127,9 +99,9 @@ class Changes(QAbstractTableModel):
         return [self._network[parent].states[state] for parent, state in pairs]
 
     def _place(self, line: int) -> tuple[int, int]:
-        return int(self._rows[line // self._size]), line % self._size
+        return int(self._order[line // self._size]), line % self._size
 
-    def _tip(self, line: int) -> str:
+    def tip(self, line: int, column: int) -> str:
         assert self.fit is not None
         node, (old, new, _) = self._network[self.fit.name], self.numbers(line)
         given = zip(node.parents, self._given(self._place(line)[0]), strict=True)
@@ -163,18 +135,3 @@ class ChangePainter(QStyledItemDelegate):
             bar(*interval, 0, 1, colours.text)
             for end in interval:
                 bar(end, end + 1 / width, 2, 5, colours.text)
-
-
-def heading(headings: Sequence[tuple[str, str]], section: int, orientation: Qt.Orientation, role: int) -> Any:
-    """`headings` has each column's text and tooltip."""
-    if orientation != Qt.Orientation.Horizontal:
-        return None
-    text, tip = headings[section]
-    if role == _Role.TextAlignmentRole:
-        return alignment(section)
-    return text if role == _Role.DisplayRole else literal(tip) if role == _Role.ToolTipRole else None
-
-
-def alignment(column: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if CASES <= column <= INTERVAL else Qt.AlignmentFlag.AlignLeft
-    return side | Qt.AlignmentFlag.AlignVCenter

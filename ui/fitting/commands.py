@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import needs
 from ..actions import Command
+from ..data.path import FIT
 from .uncertainty import Uncertainty, has_counts
 
 if TYPE_CHECKING:
@@ -15,10 +18,13 @@ if TYPE_CHECKING:
 def fitting_commands(window: MainWindow) -> list[Command]:
     session, uncertainty = window.session, Uncertainty(window)
 
+    def loaded(module: str, then: Callable[[], None]) -> Callable[[], None]:
+        return partial(session.jobs.after_import, module, __package__, then)
+
     def open_fit() -> None:
         from .page import FitPage
 
-        window.workbench.open_page("Fit", lambda: FitPage(session, window.commands))
+        window.workbench.open_page(FIT, lambda: FitPage(window))
 
     def open_curve() -> None:
         from .curve import CurvePage
@@ -27,10 +33,10 @@ def fitting_commands(window: MainWindow) -> list[Command]:
 
     # fmt: off
     return [
-        Command("fit-tables", "&Fit the tables to data…", "Data", open_fit,
-                "Set the probabilities from past cases (parameter learning)", ("Ctrl+Shift+F",), 20),
-        Command("learning-curve", "&Learning curve…", "Data", open_curve,
-                "How many cases do I need?", (), 20, enabled=lambda: len(session.network),
+        Command("fit-tables", "&Fit the tables to data…", "Data", loaded(".page", open_fit),
+                "Set the probabilities from past cases (parameter learning)", ("Ctrl+Shift+F",), 60),
+        Command("learning-curve", "&Learning curve…", "Data", loaded(".curve", open_curve),
+                "How many cases do I need?", (), 70, enabled=lambda: len(session.network),
                 needs=needs.tables),
         Command("uncertainty", "Show &uncertainty", "View", uncertainty.toggle,
                 "Draw credible intervals on the bars, once tables have been fitted to data", (), 30,

@@ -74,7 +74,7 @@ class CurvePage(QWidget):
         for widget in (self.plot, self.subject, self.goal):
             widget.setVisible(curve is not None)
         if curve is None:
-            changed = "" if current else "The network has changed. "
+            changed = "" if current else "The model has changed. "
             self.answer.setText(
                 "Sampling and refitting…" if self.task.running else f"{changed}Press Draw the curve."
             )

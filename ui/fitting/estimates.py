@@ -3,83 +3,55 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QWidget
 
 from pgmstudio.learning.continuous.results import ContinuousFit, Estimate
 
-from .. import theme
+from ..listing import Heading, Listing
 from ..table.cases import cases_text
-from ..table.model import Index
-from ..text import literal
-from .changes import alignment, heading
 
 if TYPE_CHECKING:
     from .mixture import MixturePlot
 
 GIVEN, TERM, CASES, OLD, NEW, INTERVAL = range(6)
-_HEADINGS = (
-    ("Given", "The states of the discrete parents"),
-    (
-        "Number",
-        "Intercept: the mean when every continuous parent is 0. Rise: for each unit of that parent "
-        "(its coefficient). SD: the standard deviation around the mean.",
-    ),
-    ("Cases", "The cases with these parents' states. Those with gaps are shared out."),
-    ("Old", "The number before the fit"),
-    ("New", "The number that the fit gives (maximum likelihood)"),
-    ("95% interval", "Where the true number is likely to lie (confidence interval)"),
+_TERMS = (
+    "Intercept: the mean when every continuous parent is 0. Rise: for each unit of that parent "
+    "(its coefficient). SD: the standard deviation around the mean."
 )
-_Role = Qt.ItemDataRole
+_HEADINGS = (
+    Heading("Given", "The states of the discrete parents"),
+    Heading("Number", _TERMS),
+    Heading(
+        "Cases", "The cases with these parents' states. Those with gaps are shared out.", 0, True, "muted"
+    ),
+    Heading("Old", "The number before the fit", 0, True, "muted"),
+    Heading("New", "The number that the fit gives (maximum likelihood)", 0, True),
+    Heading("95% interval", "Where the true number is likely to lie (confidence interval)", 0, True, "muted"),
+)
 
 
-class Estimates(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._lines: list[Estimate] = []
-
-    def show(self, lines: list[Estimate]) -> None:
-        self.beginResetModel()
-        self._lines = lines
-        self.endResetModel()
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self._lines)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(_HEADINGS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        return heading(_HEADINGS, section, orientation, role)
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        line, column = index.row(), index.column()
-        if role == _Role.DisplayRole:
-            repeated = line and self._lines[line - 1].given == self._lines[line].given
-            return "" if repeated and column in (GIVEN, CASES) else self.texts(line)[column]
-        if role == _Role.ForegroundRole and column in (CASES, OLD, INTERVAL):
-            return QColor(theme.colours().muted)
-        if role == _Role.TextAlignmentRole:
-            return alignment(column)
-        return literal(self.texts(line)[column]) if role == _Role.ToolTipRole else None
+class Estimates(Listing):
+    def text(self, line: int, column: int) -> str:
+        repeated = line and self.rows[line - 1].given == self.rows[line].given
+        return "" if repeated and column in (GIVEN, CASES) else self.texts(line)[column]
 
     def texts(self, line: int) -> tuple[str, ...]:
-        each = self._lines[line]
+        each: Estimate = self.rows[line]
         old, new, low, high = each.figures()
         interval = "" if math.isnan(each.low) else f"{low} to {high}"
         return each.given, each.term, cases_text(each.cases), old, new, interval
 
 
 class ContinuousDetail(QWidget):
-    def __init__(self, table: QTableView) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.table, self.estimates = table, Estimates(self)
+        self.estimates = Estimates(_HEADINGS)
+        self.table = table = self.estimates.make_view(
+            "Old and new numbers", "What the fit would do to this node"
+        )
         self.plot: MixturePlot | None = None
-        table.setModel(self.estimates)
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         table.horizontalHeader().setMaximumSectionSize(240)
         self._row = QHBoxLayout(self)
@@ -87,7 +59,7 @@ class ContinuousDetail(QWidget):
         self._row.addWidget(table, 100)
 
     def show_fit(self, fit: ContinuousFit, lines: list[Estimate]) -> None:
-        self.estimates.show(lines)
+        self.estimates.show_rows(lines)
         self.table.setColumnHidden(GIVEN, not fit.combination(0))
         self.table.setVisible(bool(lines))
         drawn = bool(fit.regressions and fit.sample.size)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -13,10 +13,9 @@ from pgmstudio.learning import Fit, fit
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
-from ..actions import Actions
 from ..controls import button
+from ..data.path import FIT, UNAPPLIED
 from ..panels.page import MARGINS, Line
-from ..session import Session
 from ..table.cases import cases_text
 from ..task import Task
 from ..text import describe, label
@@ -25,6 +24,9 @@ from .climb import Climb
 from .options import FitOptions
 from .review import Review
 from .uncertainty import has_counts
+
+if TYPE_CHECKING:
+    from ..window import MainWindow
 
 
 @dataclass
@@ -39,9 +41,10 @@ class Proposal:
 
 
 class FitPage(QWidget):
-    def __init__(self, session: Session, commands: Actions) -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__()
-        self._session = session
+        session, commands = window.session, window.commands
+        self._session, self._next = session, window.data_desk.next_step
         self.proposal: Proposal | None = None
         self.source, self.options = Line("heading"), FitOptions()
         self.task = Task(
@@ -58,7 +61,7 @@ class FitPage(QWidget):
 
         self.buttons = {
             "import": button(
-                "Import data…", "Open a table of cases", lambda: trigger("import-data"), "primary"
+                "Import data…", "Read cases from a spreadsheet", lambda: trigger("import-data"), "primary"
             ),
             "sample": button("Sample cases…", "Draw cases from the model", lambda: trigger("sample-cases")),
             "curve": button("Likelihood curve", "Show how the fit climbed (EM)", self.refresh),
@@ -69,12 +72,6 @@ class FitPage(QWidget):
             ),
             "uncertainty": button(
                 "Show uncertainty", "Draw credible intervals on the bars", lambda: trigger("uncertainty")
-            ),
-            "test": button(
-                "Test the model",
-                "See how well it predicts cases (validation)",
-                lambda: trigger("test-model"),
-                "primary",
             ),
         }
         for key in ("curve", "uncertainty"):
@@ -113,7 +110,7 @@ class FitPage(QWidget):
         proposal.applied = fitted = proposal.fit.apply_to(self._session.network, names)
         self._session.edit("fit tables", lambda _: fitted)
         self.refresh()
-        self.buttons["test"].setFocus()
+        self._next.button.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -147,7 +144,7 @@ class FitPage(QWidget):
             (("import", "sample"), session.data is None),
             (("curve",), proposal is not None and self.climb.has_points),
             (("all", "none", "apply"), choosing),
-            (("uncertainty", "test"), applied and not session.network.continuous),
+            (("uncertainty",), applied and not session.network.continuous),
         ):
             for key in keys:
                 self.buttons[key].setVisible(visible)
@@ -155,6 +152,7 @@ class FitPage(QWidget):
         self.buttons["apply"].setText(f"Apply to {counted(accepted, 'node')}")
         self.buttons["apply"].setEnabled(accepted > 0 and not objection)
         self.buttons["sample"].setEnabled(len(session.network) > 0)
+        self._next.hold(FIT, UNAPPLIED if running or (choosing and accepted and not objection) else "")
 
     def _arrange(self) -> None:
         top, offers, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
@@ -200,7 +198,7 @@ class FitPage(QWidget):
 
     def _objection(self, proposal: Proposal) -> str:
         if not same_model(proposal.network, self._session.network):
-            return "The network has changed since this fit was made. Fit again to get one that you can apply."
+            return "The model has changed since this fit was made. Fit again to get one that you can apply."
         if proposal.arguments != self.options.arguments():
             return "This fit was made with other options. Fit again to get one that you can apply."
         return ""
@@ -210,7 +208,8 @@ class FitPage(QWidget):
             return "Fitting sets the tables from past cases: a row for each case, a column for each node."
         if not len(self._session.network):
             return "There are no nodes to fit. Open a model, or make nodes from the data's columns."
-        return "Lock any node whose numbers should stay, then press Fit.\nNothing changes until you apply it."
+        fitted = "The tables were fitted before. " if has_counts(self._session.network) else ""
+        return f"{fitted}Press Fit to see the numbers that this data gives, with their intervals.\n{_LOCKING}"
 
     def _show_summary(self, proposal: Proposal | None, applied: bool) -> None:
         notes = list(proposal.fit.notes) if proposal else []
@@ -224,6 +223,7 @@ class FitPage(QWidget):
             describe(self.scores, "Scores of the whole fit", f"{_scores(proposal.fit)}\n{_SCORES_TIP}")
 
 
+_LOCKING = "Lock any node whose numbers should stay. Nothing changes until you apply the result."
 _SCORES_TIP = (
     "For the whole fit, whichever nodes you tick. A higher log-likelihood explains the data better. "
     "AIC and BIC also charge for each parameter; lower is better."

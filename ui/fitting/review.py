@@ -3,8 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QSplitter, QStackedWidget, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTableView, QVBoxLayout, QWidget
 
 from pgmstudio.learning import NodeFit
 from pgmstudio.learning.continuous.results import ContinuousFit
@@ -15,10 +14,8 @@ from pgmstudio.notation import counted
 
 from ..panels.page import Line
 from ..session import Session
-from ..text import describe, label
+from ..text import label
 from . import changes, estimates, nodes
-
-_LINE_HEIGHT = 24
 
 
 class Review(QSplitter):
@@ -26,19 +23,14 @@ class Review(QSplitter):
         super().__init__(childrenCollapsible=False)
         self._session = session
         self._network = Network()
-        self.nodes, self.changes = nodes.NodeList(session, self), changes.Changes(self)
-        self.node_view = _view("Nodes", "Space ticks a box. The arrow keys reach the locks.")
-        self.node_view.setModel(self.nodes)
-        _size_columns(self.node_view, {nodes.CHANGE: 66, nodes.LOCK: 44})
-        self.table = _view("Old and new numbers", "What the fit would do to this node's table")
-        self.table.setModel(self.changes)
-        self.table.setItemDelegate(changes.ChangePainter(self.changes, self))
-        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        _size_columns(self.table, {changes.OLD: 56, changes.NEW: 56, changes.INTERVAL: 98})
-        self.table.horizontalHeader().setSectionResizeMode(changes.CASES, QHeaderView.ResizeMode.Fixed)
-        self.continuous = estimates.ContinuousDetail(
-            _view("Old and new numbers", "What the fit would do to this node")
+        self.nodes, self.changes = nodes.NodeList(session), changes.Changes()
+        self.node_view = self.nodes.make_view("Nodes", "Space ticks a box. The arrow keys reach the locks.")
+        self.node_view.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        self.table = self.changes.make_view(
+            "Old and new numbers", "What the fit would do to this node's table"
         )
+        self.table.setItemDelegate(changes.ChangePainter(self.changes, self))
+        self.continuous = estimates.ContinuousDetail()
         self.continuous.hide()
         self._shown: NodeFit | None = None
         self.heading, self.remark = Line(), label(kind="muted", wrap=True)
@@ -69,7 +61,7 @@ class Review(QSplitter):
 
     def _show_current(self) -> None:
         line = self.node_view.currentIndex().row()
-        fit = self.nodes.fits.get(self.nodes.names[line]) if line >= 0 else None
+        fit = self.nodes.fits.get(self.nodes.rows[line]) if line >= 0 else None
         if fit is self._shown:
             return
         self._shown, continuous = fit, isinstance(fit, ContinuousFit)
@@ -135,24 +127,3 @@ def _remark(fit: NodeFit, node: Node) -> str:
         rows = counted(len(fit.rows[1]), "row")
         remarks.append(f"No data for {unseen:,} of {rows}: these are not fitted, and are marked for review.")
     return " ".join(remarks)
-
-
-def _view(name: str, tip: str) -> QTableView:
-    view = QTableView(showGrid=False, wordWrap=False)
-    view.setTabKeyNavigation(False)
-    describe(view, name, tip)
-    view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-    view.verticalHeader().hide()
-    view.verticalHeader().setDefaultSectionSize(_LINE_HEIGHT)
-    view.horizontalHeader().setHighlightSections(False)
-    view.horizontalHeader().setSectionsClickable(False)
-    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    return view
-
-
-def _size_columns(view: QTableView, fixed: dict[int, int]) -> None:
-    header = view.horizontalHeader()
-    header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    for column, width in fixed.items():
-        header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
-        view.setColumnWidth(column, width)

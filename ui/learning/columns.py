@@ -35,7 +35,7 @@ class Columns(QWidget):
             "Change intervals", "Choose this column's cut points (discretise)", self._discretise
         )
         head, column = QHBoxLayout(), QVBoxLayout(self)
-        head.addWidget(button("Check the import", "See how columns and values were read", desk.show_matching))
+        head.addWidget(button("Match columns", "See how columns and values were read", desk.show_matching))
         head.addWidget(self._cut)
         head.addStretch()
         column.setContentsMargins(0, 0, 0, 0)
@@ -86,9 +86,9 @@ class Columns(QWidget):
     def _bring_back(self, column: str) -> None:
         if (data := self._session.data) is not None and column in self._session.network:
             choices = replace(data.choices, columns={**data.choices.columns, column: column})
-            self._session.set_data(data.with_choices(choices))
+            self._session.choose("use column", choices)
         else:
-            self._desk.make_nodes([column], "Press Learn to give it arcs.")
+            self._desk.make_nodes([column])
 
     def _leave_aside(self, name: str) -> None:
         self._session.with_priors(

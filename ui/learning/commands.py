@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..window import MainWindow
 
 _CONFIRM = "Confirm this direction"
-_NEW_TIP = "Choose a spreadsheet of cases, and get a network with its arcs and tables learned from them"
+_NEW_TIP = "Choose a spreadsheet of cases, and get a model with its arcs and tables learned from them"
 
 
 def learning_menu(commands: Actions) -> list[str]:
@@ -28,9 +28,14 @@ def learning_commands(window: MainWindow) -> list[Command]:
     session, canvas = window.session, window.canvas
     Invitation(window)
 
-    def state(rule: Rule) -> None:
+    loaded = partial(session.jobs.after_import, ".page", __package__)
+
+    def show_rules() -> None:
         learn_page(window)
         canvas.setFocus()
+
+    def state(rule: Rule) -> None:
+        loaded(show_rules)
         if (arc := canvas.selection.arc) is not None:
             # Whoever forbids an arc without a head means the link, which would otherwise just turn round.
             rule.state(session, [arc, arc[::-1]] if rule is FORBIDDEN and is_undecided() else [arc])
@@ -57,12 +62,12 @@ def learning_commands(window: MainWindow) -> list[Command]:
 
     session.selection_changed.connect(name_direction)
     session.changed.connect(name_direction)
+    learn = partial(loaded, partial(learn_page, window))
     new = partial(choose_data, window)
     # fmt: off
     return [
-        Command("new-from-data", "New network from &data…", "File", new, _NEW_TIP, ("Ctrl+Alt+N",)),
-        Command("data-to-network", "&New network from data…", "Data", new, _NEW_TIP, group=60),
-        Command("learn-graph", "Learn the &arcs from data…", "Data", partial(learn_page, window),
+        Command("new-from-data", "New model from &data…", "File", new, _NEW_TIP, ("Ctrl+Alt+N",)),
+        Command("learn-graph", "Learn the &arcs from data…", "Data", learn,
                 "Find which nodes depend on which (structure learning)", ("Ctrl+Shift+G",), 60,
                 needs=needs.learnable),
         Command("confirm-direction", _CONFIRM, "Network", canvas.editing.confirm_direction,

@@ -12,6 +12,7 @@ from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
 from ..controls import button
+from ..data.path import LEARN, UNAPPLIED
 from ..fitting.basis import same_model
 from ..panels.page import MARGINS, Line
 from ..text import describe, label
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
     from ..window import MainWindow
 
-NO_DATA = "Import a table of cases, with a column for each node, to learn the arcs from."
+NO_DATA = "Import data, with a column for each node, to learn the arcs from."
 NO_NODES = "There are no nodes yet. Press Learn to make them from the columns."
 READY = "Press Learn. Nothing changes until you apply the result. Locked nodes keep their parents and tables."
 
@@ -49,13 +50,10 @@ class LearnPage(QWidget):
         self.arrange = QCheckBox("Arrange afresh")
         describe(self.arrange, "Arrange afresh", "Move the nodes to suit the new arcs")
 
-        def command(key: str, text: str, tip: str, kind: str = "") -> QWidget:
-            return button(text, tip, partial(window.data_desk.run, key), kind)
-
         self._apply = button("Apply", "Take these arcs and tables, in one step", self.apply, "primary")
-        self._import = command("import-data", "Import cases…", "Open a table of cases", "primary")
-        self._review = command("review-graph", "Review the graph", "See which arcs to believe (bootstrap)")
-        self._test = command("test-model", "Test the model", "See how well it predicts (cross-validation)")
+        importing = partial(window.data_desk.run, "import-data")
+        self._import = button("Import data…", "Read cases from a spreadsheet", importing, "primary")
+        self._next = window.data_desk.next_step
         self._lay_out()
         self.setFocusProxy(self.search.button)
         for signal in (session.changed, window.data_desk.matched, self.options.changed):
@@ -101,7 +99,7 @@ class LearnPage(QWidget):
         self.refresh()
         if self.arrange.isChecked():
             self._canvas.fit()
-        self._review.setFocus()
+        self._next.button.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -147,15 +145,10 @@ class LearnPage(QWidget):
         self._complain(self.search.error)
         self.options.setEnabled(not running)
         self.search.button.setEnabled(session.data is not None)
-        for widgets, shown in (
-            ((self._apply, self.arrange), waiting),
-            ((self._review, self._test), not waiting and session.data is not None),
-            ((self._import,), session.data is None),
-        ):
-            for widget in widgets:
-                widget.setVisible(shown)
-        for step in (self._review, self._test):
-            step.setEnabled(len(network) > 0 and not running)
+        self._apply.setVisible(waiting)
+        self.arrange.setVisible(waiting)
+        self._import.setVisible(session.data is None)
+        self._next.hold(LEARN, UNAPPLIED if waiting or running else "")
 
     def _complain(self, reason: str) -> None:
         self.error.setText(reason)
@@ -177,7 +170,7 @@ class LearnPage(QWidget):
         top.addWidget(self.options, 1)
         top.addWidget(self.search.button)
         steps.addStretch()
-        for widget in (self.arrange, self._apply, self._import, self._review, self._test):
+        for widget in (self.arrange, self._apply, self._import):
             steps.addWidget(widget)
         result.addLayout(steps)
         result.addWidget(self.report, 1)

@@ -25,7 +25,7 @@ class Proposal:
 
     def objection(self, network: Network, arguments: Mapping[str, Any]) -> str:
         if not same_model(self.basis, network) or self.basis.knowledge != network.knowledge:
-            return "The network or what you know of it has changed since this search. Press Learn again."
+            return "The model or what you know of it has changed since this search. Press Learn again."
         return (
             "" if arguments == self.arguments else "This was learned with other options. Press Learn again."
         )

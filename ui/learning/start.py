@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint
@@ -11,6 +12,7 @@ from pgmstudio.model import Network
 from pgmstudio.progress import Progress, portion
 
 from ..controls import button
+from ..data.path import LEARN
 from ..origin import Origin
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ def learn_page(window: MainWindow) -> LearnPage:
 
     bench = window.workbench
     is_new = not isinstance(bench.currentWidget(), LearnPage)
-    page = bench.open_page("Learn", lambda: LearnPage(window))
+    page = bench.open_page(LEARN, lambda: LearnPage(window))
     # The work is done on the canvas as much as on the page, so even a small screen gives it half.
     if is_new and bench.height() > (half := bench.splitter.height() // 2):
         bench.splitter.setSizes([half, half])
@@ -34,7 +36,7 @@ def learn_page(window: MainWindow) -> LearnPage:
 
 
 def choose_data(window: MainWindow) -> None:
-    window.data_desk.choose("New network from data", partial(network_from, window))
+    window.data_desk.choose("New model from data", partial(network_from, window))
 
 
 def network_from(window: MainWindow, data: Data) -> None:
@@ -45,7 +47,9 @@ def network_from(window: MainWindow, data: Data) -> None:
         from pgmstudio.graph.layout import arrange
         from pgmstudio.learning.structure.preparation import prepare
 
+        import_module(".page", __package__)
         dataset = Dataset.of(data, progress=portion(progress, 0, 0.7))
+        dataset.check_header()
         prepared = prepare(dataset, progress=portion(progress, 0.7, 1))
         return prepared, arrange(prepared.network)
 
@@ -58,7 +62,7 @@ def network_from(window: MainWindow, data: Data) -> None:
         "open",
         read,
         lambda result: window.file.before_losing_work(partial(begin, *result)),
-        label="Reading the cases",
+        label="Reading the data",
         stoppable=True,
     )
 
@@ -70,7 +74,7 @@ class Invitation(QObject):
         super().__init__(window)
         self._window, self._session, self._canvas = window, window.session, window.canvas
         tip = "Learn the nodes, arcs and tables from a spreadsheet of cases"
-        self._button = button("New network from data…", tip, self._accept, "primary")
+        self._button = button("New model from data…", tip, self._accept, "primary")
         self._button.setParent(self._canvas)
         self._canvas.installEventFilter(self)
         for signal in (self._session.changed, self._session.data_changed, self._session.jobs.changed):
@@ -87,7 +91,7 @@ class Invitation(QObject):
         if session.network.undirected or canvas.drawing.boxes or opening:
             self._button.hide()
             return
-        self._button.setText("New network from these cases" if session.data else "New network from data…")
+        self._button.setText("New model from this data" if session.data else "New model from data…")
         self._button.adjustSize()
         below_first_steps = canvas.clear_area().center().toPoint() + QPoint(0, 48)
         self._button.move(below_first_steps - self._button.rect().center())

@@ -20,7 +20,7 @@ from pgmstudio.progress import Progress
 
 from ..canvas.view import Canvas
 from ..controls import button
-from ..data.parts import row_table
+from ..listing import row_table
 from ..session import Session
 from ..text import describe, label
 from .marks import Marks

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import needs
 from ..actions import Command
+from ..data.path import REVIEW
 
 if TYPE_CHECKING:
     from ..window import MainWindow
@@ -16,7 +18,8 @@ def review_commands(window: MainWindow) -> list[Command]:
         from .page import ReviewPage
 
         window.commit_typing()
-        window.workbench.open_page("Review", lambda: ReviewPage(window))
+        window.workbench.open_page(REVIEW, lambda: ReviewPage(window))
 
+    run = partial(window.session.jobs.after_import, ".page", __package__, show)
     tip = "See which arcs the data support, and which they would add, remove or reverse"
-    return [Command("review-graph", "Re&view the graph…", "Data", show, tip, group=70, needs=needs.learnable)]
+    return [Command("review-graph", "Re&view the graph…", "Data", run, tip, group=60, needs=needs.learnable)]

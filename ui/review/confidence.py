@@ -12,11 +12,11 @@ from pgmstudio.notation import counted
 from ..canvas.emphasis import Emphasis
 from ..controls import button, choice
 from ..data.following import matches_alike
+from ..listing import Heading
 from ..session import Session
 from ..task import Task
 from ..text import describe, label
 from .findings import View
-from .listing import Listing
 
 _RESAMPLES = (100, 20, 500)
 #: Absent arcs that were found less often than this are not listed, unless they pass.
@@ -28,12 +28,14 @@ class ConfidenceView(View):
 
     def __init__(self, session: Session) -> None:
         columns = [
-            ("Arc", "The graph's arcs, and those that the data often add", 0),
-            ("Found", "The share of resamples whose graph joins the two nodes, either way round", 90),
-            ("This way round", "Of those, the share with this direction. Undecided ones count half", 190),
-            ("At this threshold", "What “Keep what passes” would do", 260),
+            Heading("Arc", "The graph's arcs, and those that the data often add"),
+            Heading("Found", "The share of resamples whose graph joins the two nodes, either way round", 90),
+            Heading(
+                "This way round", "Of those, the share with this direction. Undecided ones count half", 190
+            ),
+            Heading("At this threshold", "What “Keep what passes” would do", 260),
         ]
-        super().__init__(Listing("Confidence in arcs", "Pick an arc to see it", columns))
+        super().__init__("Confidence in arcs", "Pick an arc to see it", columns)
         self._session, self._data = session, session.data
         #: The worker puts its result so far here, so stopping loses nothing.
         self._latest: list[Confidence] = []
@@ -107,7 +109,7 @@ class ConfidenceView(View):
         self._watch.start() if running else self._watch.stop()
         self._pruning = pruning = found.pruning(net, threshold) if found else Pruning()
         self._arcs = found.ranked(net, min(threshold, _LISTED)) if found else []
-        self.listing.show_rows([self._cells(found, arc) for arc in self._arcs] if found else [])
+        self.show_rows([self._cells(found, arc) for arc in self._arcs] if found else [])
         self.threshold.setText(f"Threshold {threshold:.0%}")
         self.outcome.setText(self._outcome() if found else "")
         self.slider.setEnabled(found is not None)

@@ -13,8 +13,8 @@ from pgmstudio.notation import counted
 
 from ..canvas.emphasis import Emphasis
 from ..controls import button
+from ..listing import Heading, Listing
 from ..text import label
-from .listing import Listing
 
 #: More ghosts than this hide the graph.
 _DRAWN = 8
@@ -27,21 +27,26 @@ class View(QWidget):
     #: `emphasis` would now give something else.
     lit = Signal()
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, name: str, tip: str, columns: Sequence[Heading]) -> None:
         super().__init__()
-        self.listing, self.summary, self.top = listing, label(wrap=True), QHBoxLayout()
+        self.listing, self.summary, self.top = Listing(columns), label(wrap=True), QHBoxLayout()
+        self.table = self.listing.make_view(name, tip)
         self.net = Network()
         self.body = QVBoxLayout(self)
         self.body.setContentsMargins(0, 8, 0, 0)
         self.top.addWidget(self.summary, 1)
         self.body.addLayout(self.top)
-        self.body.addWidget(listing.view, 1)
-        self.setFocusProxy(listing.view)
-        listing.view.selectionModel().currentRowChanged.connect(lambda: self.lit.emit())
+        self.body.addWidget(self.table, 1)
+        self.setFocusProxy(self.table)
+        self.table.selectionModel().currentRowChanged.connect(lambda: self.lit.emit())
 
     @property
     def row(self) -> int:
-        return self.listing.view.currentIndex().row()
+        return self.table.currentIndex().row()
+
+    def show_rows(self, rows: Sequence[tuple[str, ...]]) -> None:
+        if rows != self.listing.rows:
+            self.listing.show_rows(rows)
 
     def emphasis(self) -> Emphasis:
         raise NotImplementedError
@@ -52,21 +57,21 @@ class SuggestionsView(View):
 
     def __init__(self) -> None:
         columns = [
-            ("Change", "One arc to add, remove or reverse", 0),
-            ("Gain", "How much better the graph would explain the data (BIC). Above 5 is very strong", 90),
-            ("Cases", "The cases that show all the nodes involved", 90),
-            ("If you accept", "What becomes of the tables that the change touches", 290),
+            Heading("Change", "One arc to add, remove or reverse"),
+            Heading("Gain", "How much better it would explain the data (BIC). Above 5 is very strong", 90),
+            Heading("Cases", "The cases that show all the nodes involved", 90),
+            Heading("If you accept", "What becomes of the tables that the change touches", 290),
         ]
-        super().__init__(Listing("Suggested changes", "Pick a change to see it. Enter accepts it", columns))
+        super().__init__("Suggested changes", "Pick a change to see it. Enter accepts it", columns)
         self.suggestions: Sequence[Suggestion] = ()
         self.accept = button("Accept", "Make the chosen change, in one step to undo", self._accept, "primary")
         self.top.addWidget(self.accept)
-        self.listing.view.activated.connect(self._accept)
+        self.table.activated.connect(self._accept)
 
     def show_suggestions(self, net: Network, suggestions: Sequence[Suggestion] | None) -> None:
         self.net, self.suggestions = net, suggestions or ()
         rows = [(s.title(net), f"{s.gain:,.1f}", f"{s.cases:,.0f}", self._fate(s)) for s in self.suggestions]
-        self.listing.show_rows(list(rows))
+        self.show_rows(rows)
         self.accept.setEnabled(bool(rows))
         if rows:
             drawn = f"The best {_DRAWN} are drawn" if len(rows) > _DRAWN else "See the canvas"
@@ -74,7 +79,7 @@ class SuggestionsView(View):
                 f"The data suggest {counted(len(rows), 'change')}. {drawn}: click a sign to accept. "
                 "Data show what goes together, not what causes what."
             )
-            self.listing.view.selectRow(max(self.row, 0))
+            self.table.selectRow(max(self.row, 0))
         else:
             self.summary.setText("" if suggestions is None else "No single change would improve the graph.")
 
@@ -117,19 +122,19 @@ def _drawn_arc(suggestion: Suggestion) -> Arc:
 class ClaimsView(View):
     def __init__(self) -> None:
         columns = [
-            ("What the data reject", "An independence that follows from the arcs", 0),
-            ("Strength", "How closely the two go together, from 0 to 1 (Cramér's V)", 130),
-            ("By chance", "The p-value of a G-test, corrected for the number of tests (Holm)", 110),
-            ("Cases", "The cases that show all the nodes involved", 80),
+            Heading("What the data reject", "An independence that follows from the arcs"),
+            Heading("Strength", "How closely the two go together, from 0 to 1 (Cramér's V)", 130),
+            Heading("By chance", "The p-value of a G-test, corrected for the number of tests (Holm)", 110),
+            Heading("Cases", "The cases that show all the nodes involved", 80),
         ]
-        super().__init__(Listing("Rejected independences", "Pick a line to see its nodes", columns))
+        super().__init__("Rejected independences", "Pick a line to see its nodes", columns)
         self._rejected: Sequence[Rejection] = ()
-        self.listing.view.setWordWrap(True)
-        self.listing.view.verticalHeader().setDefaultSectionSize(46)
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setDefaultSectionSize(46)
 
     def show_claims(self, net: Network, claims: Claims | None) -> None:
         self.net, self._rejected = net, claims.rejected if claims else ()
-        self.listing.show_rows(
+        self.show_rows(
             [
                 (r.sentence(net), f"{r.grade} ({r.strength:.2f})", r.chance, f"{r.cases:,.0f}")
                 for r in self._rejected

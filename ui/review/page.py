@@ -37,7 +37,7 @@ class ReviewPage(QWidget):
         self.heading, self.status = Line("heading"), label(kind="muted", wrap=True)
         self.error = label(kind="error", wrap=True)
         self.importer = button(
-            "Import data…", "Open a table of cases", window.commands["import-data"].trigger, "primary"
+            "Import data…", "Read cases from a spreadsheet", window.commands["import-data"].trigger, "primary"
         )
         self.suggestions, self.claims = SuggestionsView(), ClaimsView()
         self.confidence = ConfidenceView(session)
@@ -46,7 +46,7 @@ class ReviewPage(QWidget):
         for view, title, tip in (
             (self.suggestions, "Suggested changes", "Arcs that the data would add, remove or reverse"),
             (self.confidence, "Confidence in arcs", "Which arcs to believe (bootstrap)"),
-            (self.claims, "Missing links", "Independences that the graph claims but the data reject"),
+            (self.claims, "Missing arcs", "Independences that the graph claims but the data reject"),
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(view, title), tip)
             view.lit.connect(self._light)
@@ -88,7 +88,7 @@ class ReviewPage(QWidget):
             self._session.jobs.cancel(_REVIEWING)
             self._show(None)
             if data is None or not ready:
-                self.status.setText("Open a network and import past cases to see which arcs they support.")
+                self.status.setText("Open a model and import data, to see which arcs the data support.")
             else:
                 self.suggestions.summary.setText("Holding the graph against the data…")
                 self._session.jobs.submit(

@@ -1,14 +1,17 @@
-"""The commands that test a model and predict with it."""
+"""The commands that validate a model and predict with it."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import needs
 from ..actions import Command
-from ..fitting.options import FitOptions
+from ..data.path import FIT, VALIDATE
+from ..workbench import USEFUL_HEIGHT
 
 if TYPE_CHECKING:
+    from ..fitting.options import FitOptions
     from ..window import MainWindow
     from .page import ValidationPage
 
@@ -17,32 +20,33 @@ def validation_commands(window: MainWindow) -> list[Command]:
     def page() -> ValidationPage:
         from .page import ValidationPage
 
-        return window.workbench.open_page(
-            "Test",
-            lambda: ValidationPage(window.session, window.commands["import-data"].trigger, fit_options),
-        )
+        bench, importing = window.workbench, window.commands["import-data"].trigger
+        opened = bench.open_page(VALIDATE, lambda: ValidationPage(window.session, importing, fit_options))
+        if bench.height() < USEFUL_HEIGHT:
+            bench.make_room()
+        return opened
 
     def fit_options() -> FitOptions | None:
-        fit_page = window.workbench.pages.get("Fit")
-        return fit_page.findChild(FitOptions) if fit_page else None
+        return getattr(window.workbench.pages.get(FIT), "options", None)
 
+    loaded = partial(window.session.jobs.after_import, ".page", __package__)
     return [
         Command(
             "test-model",
-            "&Test the model…",
+            "&Validate the model…",
             "Data",
-            page,
+            partial(loaded, page),
             "See how well the model predicts a node: cross-validation, ROC curve and calibration",
-            group=40,
+            group=60,
             needs=needs.tables,
         ),
         Command(
             "predict",
             "&Predict to a file…",
             "Data",
-            lambda: page().predict(),
+            partial(loaded, lambda: page().predict()),
             "Save the cases with the probability of each state of the target beside them",
-            group=40,
+            group=70,
             needs=needs.tables,
         ),
     ]

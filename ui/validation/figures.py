@@ -1,17 +1,13 @@
-"""The tables of a test: the overall figures beside guessing, and the confusion matrix."""
+"""The tables of a validation: the overall figures beside guessing, and the confusion matrix."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTableView, QVBoxLayout, QWidget
 
 from pgmstudio.learning.validation.metrics import Scores
 from pgmstudio.learning.validation.verdict import amount, beside_baseline, in_cases, rate, rate_in_full
 
-from .. import theme
+from ..listing import Heading, Listing, Role
 from ..text import describe, label, literal
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 
 MEANINGS = {
     "Accuracy": "How often the likeliest state was the true one. Higher is better",
@@ -25,47 +21,34 @@ RATES = {
 MAX_HEADING = 150
 
 
-class Confusion(QAbstractTableModel):
+class Confusion(Listing):
     """A row for each true state: what was predicted, and then its sensitivity and specificity."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._scores: Scores | None = None
-        self._states: tuple[str, ...] = ()
 
     def present(self, scores: Scores) -> None:
         self.beginResetModel()
-        self._scores, self._states = scores, scores.target.states
+        self._scores, self.rows = scores, scores.target.states
+        tips = [*((state, f"Predicted “{state}”") for state in self.rows), *RATES.items()]
+        self.headings = [Heading(*each, right=True) for each in tips]
         self.endResetModel()
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self._states)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self._states) + len(RATES)
-
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
-        name = (*self._states, *RATES)[section]
-        if role == Role.ToolTipRole:
-            if section >= len(self._states):
-                return literal(RATES[name])
-            return literal(f"{'Truly' if orientation == Qt.Orientation.Vertical else 'Predicted'} “{name}”")
-        return name if role == Role.DisplayRole else None
+        if orientation == Qt.Orientation.Vertical and role == Role.DisplayRole:
+            return self.rows[section]
+        return super().headerData(section, orientation, role)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role == Role.TextAlignmentRole or self._scores is None:
-            return Qt.AlignmentFlag.AlignCenter
-        row, column, states = index.row(), index.column(), self._states
-        if column >= len(states):
-            share = self._scores.rates(states[row])[column - len(states)]
-            text, tip = rate(share), rate_in_full(share)
-        else:
-            cases = self._scores.confusion[row, column]
-            text = amount(cases)
-            tip = f"{in_cases(cases)}: truly “{states[row]}”, predicted “{states[column]}”"
-        if role == Role.BackgroundRole and row == column:
-            return QColor(theme.colours().accent_soft)
-        return text if role == Role.DisplayRole else literal(tip) if role == Role.ToolTipRole else None
+    def text(self, row: int, column: int) -> str:
+        if column < len(self.rows):
+            return amount(self._scores.confusion[row, column])
+        return rate(self._scores.rates(self.rows[row])[column - len(self.rows)])
+
+    def tip(self, row: int, column: int) -> str:
+        if column < len(self.rows):
+            cases = in_cases(self._scores.confusion[row, column])
+            return f"{cases}: truly “{self.rows[row]}”, predicted “{self.rows[column]}”"
+        return rate_in_full(self._scores.rates(self.rows[row])[column - len(self.rows)])
+
+    def paper(self, row: int, column: int) -> str:
+        return "accent_soft" if row == column else ""
 
 
 class Figures(QWidget):
@@ -84,7 +67,7 @@ class Figures(QWidget):
             for column, cell in enumerate((label(name), *self.values[name])):
                 cell.setToolTip(literal(meaning))
                 grid.addWidget(cell, row, column)
-        self._confusion = Confusion(self)
+        self._confusion = Confusion()
         self.matrix = QTableView()
         self.matrix.setTabKeyNavigation(False)
         self.matrix.setModel(self._confusion)

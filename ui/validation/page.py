@@ -1,4 +1,4 @@
-"""The Test page: how well the model predicts one node of the open cases."""
+"""The Validate page: how well the model predicts one node of the open cases."""
 
 from collections.abc import Callable
 from functools import partial
@@ -38,13 +38,17 @@ METHODS = {
     "Hold out 30% of the cases": partial(validate, hold_out=0.3),
     AS_IS: partial(validate, as_is=True),
 }
-NO_DATA = "Import a table of cases, to see how well the model predicts them or to save its predictions."
+NO_DATA = "Import data, to see how well the model predicts its cases or to save its predictions."
 NO_NODES = "The model has no nodes yet. Make some from the columns, on the Import page."
 READY = (
-    "Choose the node to predict, and press Test. Cross-validation fits the tables to most of the cases and "
-    "tests them on the rest, in turn. Your model is not changed."
+    "Choose the node to predict, and press Validate. Cross-validation fits the tables to most of the cases "
+    "and predicts the rest, in turn. Your model is not changed."
 )
-OUTDATED = "The model, the cases or the way of fitting have changed since the last test. Press Test again."
+OUTDATED = "The model, the data or the way of fitting has changed. Press Validate again."
+_METHOD_TIP = (
+    "The first three fit the tables afresh by the Fit page's method, without the cases to be predicted. "
+    "Take the model as it is only for cases that played no part in making it"
+)
 FLATTERED = (
     "The arcs were learned from data. If these are the same cases, the figures flatter the model: "
     "tick “Relearn the arcs”."
@@ -74,25 +78,22 @@ class ValidationPage(QWidget):
         describe(self.target, "Target", "The node to predict from all the other columns of each case")
         self.method = QComboBox()
         self.method.addItems(list(METHODS))
-        tip = "Test the model as it is only on cases that played no part in making it"
-        describe(
-            self.method,
-            "Kind of test",
-            f"The first three fit the tables afresh by the Fit page's method, without the test cases. {tip}",
-        )
+        describe(self.method, "Kind of validation", _METHOD_TIP)
         self.seed = QSpinBox(prefix="Shuffle ", maximum=9999)
         self.seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         describe(self.seed, "Seed", "The random seed. Another number splits the cases in another way")
         self.relearn = QCheckBox("Relearn the arcs")
-        tip = "Learn the graph again in each fold, without the test cases, as a fair test of it needs"
+        tip = "Learn the graph again in each fold, without the cases to be predicted, as is fair"
         describe(self.relearn, "Relearn the arcs", tip)
-        self._task = Task(session, "Test", "Run the test. The model is not changed", self._start)
+        self._task = Task(
+            session, "Validate", "Predict each case, and compare. The model is not changed", self._start
+        )
         self._predict = button(
             "Predict…",
             "Save the cases with the model's probabilities for the target beside them",
             self.predict,
         )
-        self._import = button("Import cases…", "Open a table of cases", import_data, "primary")
+        self._import = button("Import data…", "Read cases from a spreadsheet", import_data, "primary")
         self.message = label(wrap=True)
         self.error = label(kind="error", wrap=True)
         self.warning, self.notes = label(wrap=True), label(kind="muted", wrap=True)
@@ -130,7 +131,7 @@ class ValidationPage(QWidget):
         results.setSpacing(24)
         results.addWidget(self.figures, 3)
         results.addWidget(self.curves, 4)
-        body = Column("Test")
+        body = Column("Validation")
         body.column.setContentsMargins(MARGINS)
         for part in (self._controls, self.error, self.message, self._caution):
             body.column.addWidget(part)
@@ -191,7 +192,7 @@ class ValidationPage(QWidget):
                 beside_baseline(result.scores)
                 return result
 
-            self._task.run("Testing", work, self._present)
+            self._task.run("Validating", work, self._present)
 
     def _relearns(self) -> bool:
         return self.relearn.isChecked() and self.method.currentText() != AS_IS
@@ -212,9 +213,7 @@ class ValidationPage(QWidget):
         wording = result.method + (f"; as on the Fit page: {options.wording()}." if options else ".")
         if self._relearns():
             title = method_named(self._graph_method()).title
-            wording += (
-                f" Each fold learned its own arcs ({title}), so this tests the method, not the present arcs."
-            )
+            wording += f" Each fold learned its own arcs ({title}), so this judges the method, not your arcs."
         return wording
 
     def _present(self, result: Validation) -> None:
@@ -255,7 +254,7 @@ class ValidationPage(QWidget):
         flattered = [FLATTERED] if learned and fits and not self._relearns() else []
         advice = (OUTDATED if self._outdated else READY) if ready else NO_NODES if has_data else NO_DATA
         self.message.setText(
-            verdict(result.scores) if result else "Testing…" if self._task.running else advice
+            verdict(result.scores) if result else "Validating…" if self._task.running else advice
         )
         self.warning.setText(" ".join([*flattered, *result.warnings]) if result else "")
         self.notes.setText(" ".join([self._method_wording(result), *result.notes]) if result else "")

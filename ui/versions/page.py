@@ -16,7 +16,7 @@ from pgmstudio.model import Findings, Network
 from pgmstudio.progress import Progress
 
 from ..controls import button
-from ..data.parts import row_table
+from ..listing import row_table
 from ..live import Analysis, Live
 from ..text import label
 from .marks import marks

@@ -27,8 +27,12 @@ def garden(studio):
 
 def rows_page(studio, folder, text=CLEAN):
     dropped(studio, folder, text)
-    studio.click_button("Show the rows")
+    studio.click_button("Show the data")
     return studio.window.workbench.pages["Data"]
+
+
+def next_step(studio):
+    return studio.window.data_desk.next_step.button
 
 
 def coded(studio):
@@ -38,14 +42,14 @@ def coded(studio):
 def test_what_is_undecided_comes_first_and_can_be_settled(garden, tmp_path):
     page = dropped(garden, tmp_path, "rain,Lawn,n,Who\nyes,Wet,2,a\nno,soaked,3,b\nno,odd,4,c\n")
     assert [entry.name for entry in page.columns.entries] == ["n", "Lawn", "Who", "rain"]
-    assert not page.next_steps.isEnabled()
+    assert not next_step(garden).isEnabled()
     choose(garden, page.columns, "n", "Number of cases")
     choose(garden, page.columns, "Who", "Ignore")
     choose(garden, page.columns, "Lawn", "Grass")
     assert [entry.choice for entry in page.values.entries] == [None, None, "Wet"]
     choose(garden, page.values, "soaked", "Wet")
     choose(garden, page.values, "odd", "Leave")
-    assert page.next_steps.isEnabled()
+    assert next_step(garden).isEnabled()
     assert coded(garden).codes.tolist() == [[0, 1], [0, 0]]
     assert coded(garden).weights.tolist() == [2, 3]
     assert "Who" in page.notes.text()
@@ -54,7 +58,7 @@ def test_what_is_undecided_comes_first_and_can_be_settled(garden, tmp_path):
 def test_columns_become_nodes_on_an_empty_canvas_in_one_step(studio, tmp_path):
     lines = "".join(f"{'ab'[row % 2]},{'xyz'[row % 3]},{row * 1.5}\n" for row in range(60))
     page = dropped(studio, tmp_path, f"Kind,Place,Age\n{lines}")
-    studio.click_button("Make 3 new nodes")
+    studio.click_button("Add as nodes")
     network = studio.session.network
     assert network.names == ("Kind", "Place", "Age")
     assert network["Age"].intervals
@@ -65,15 +69,14 @@ def test_columns_become_nodes_on_an_empty_canvas_in_one_step(studio, tmp_path):
             or one.bottom <= other.top
             or other.bottom <= one.top
         )
-    assert page.next_steps.isEnabled()
+    assert next_step(studio).text() == "Next: Learn the arcs"
     click_cell(studio, page.columns.table, 2)
     studio.click_button("Change intervals")
     assert studio.session.selection == ("Age",)
     assert studio.window.workbench.currentWidget() is not page
     studio.session.undo()
     studio.settle()
-    assert not len(studio.session.network)
-    assert not page.next_steps.isEnabled()
+    assert not len(studio.session.network) and not studio.session.data.choices.columns
 
 
 def test_the_matching_follows_renaming_and_its_undoing(garden, tmp_path):
@@ -164,17 +167,42 @@ def test_another_sheet_of_a_workbook_can_be_read(garden, tmp_path):
     assert garden.session.data.frame.columns == ["Grass"]
 
 
-@pytest.mark.parametrize("step", ["Fit to data", "Test the model"])
-def test_the_import_page_leads_on(garden, tmp_path, step):
-    page = dropped(garden, tmp_path, CLEAN)
-    garden.click_button(step, page)
-    assert garden.window.workbench.currentWidget() is not page
+def test_a_model_with_arcs_goes_from_its_data_to_fitting(garden, tmp_path):
+    dropped(garden, tmp_path, CLEAN)
+    garden.click_button("Next: Fit")
+    assert garden.window.workbench.currentWidget() is garden.window.workbench.pages["Fit"]
+
+
+def test_matching_is_undone_in_turn_with_edits_until_its_data_goes(garden, tmp_path):
+    session = garden.session
+    page = dropped(garden, tmp_path, "rain,Lawn\nyes,Wet\nno,soaked\n")
+    choose(garden, page.columns, "Lawn", "Grass")
+    garden.click_state("Rain", "Yes")
+    choose(garden, page.values, "soaked", "Wet")
+    garden.press("Ctrl+Z")
+    assert session.findings and "soaked" in page.problem.text()
+    garden.press("Ctrl+Z", "Ctrl+Z")
+    assert not session.findings and coded(garden).codes.tolist() == [[0, 1], [-1, -1]]
+    garden.press(*["Ctrl+Shift+Z"] * 3)
+    assert coded(garden).codes.tolist() == [[0, 1], [0, 0]]
+    dropped(garden, tmp_path, CLEAN)
+    garden.press("Ctrl+Z")
+    assert not session.findings and session.history.undo_label is None
+    assert "Lawn" not in session.data.frame.columns
+
+
+def test_a_first_row_in_doubt_makes_no_model(studio, tmp_path):
+    studio.session.open(Network())
+    page = dropped(studio, tmp_path, "red,big\nblue,small\nred,small\nblue,big\n")
+    assert "add a header" in page.problem.text()
+    studio.click_button("Next: Learn a new model")
+    assert "add a header" in studio.notice() and not len(studio.session.network)
 
 
 def test_serial_numbers_are_not_offered_as_a_node(studio, tmp_path):
     studio.session.open(Network())
-    page = dropped(studio, tmp_path, "Pump,Noise\n" + "".join(f"P{n},{'ab'[n % 2]}\n" for n in range(150)))
-    studio.click_button("Make 1 new node", page)
+    page = dropped(studio, tmp_path, "Pump,Noise\n" + "".join(f"P{n},{'ab'[n % 2]}\n" for n in range(50)))
+    studio.click_button("Add as nodes", page)
     assert studio.session.network.names == ("Noise",)
 
 
@@ -184,9 +212,9 @@ def test_a_learning_curve_of_tables_without_numbers_says_so(studio):
     assert "no numbers yet" in studio.window.workbench.pages["Learning curve"].answer.text()
 
 
-def test_the_fit_shows_each_parent_on_its_own_line(studio):
+def test_the_fit_shows_each_parent_on_its_own_line(qtbot):
     net = pgm.load("asia")
-    model = Changes(studio.window)
+    model = Changes()
     fits = pgm.fit(net, pgm.sample(net, 200, seed=1)).nodes
     model.show(net, next(each for each in fits if len(net[each.name].parents) == 2))
     first, second = (model.text(line, GIVEN) for line in (0, 1))

@@ -40,7 +40,7 @@ class Fitting:
 
     def tick(self, name, column):
         view, nodes = self.page.review.node_view, self.page.review.nodes
-        box = view.visualRect(nodes.index(nodes.names.index(name), column))
+        box = view.visualRect(nodes.index(nodes.rows.index(name), column))
         self.studio.click(view.viewport(), QPoint(box.left() + 12, box.center().y()))
 
     def lines(self):

@@ -24,25 +24,25 @@ def test_a_fit_is_shown_first_and_applied_in_one_step(fitting, studio):
     fitting.fit()
     assert fitting.session.network is before
     assert fitting.page.review.table.isVisible()
-    assert fitting.page.review.nodes.names == ["Fever", "Flu"]
+    assert fitting.page.review.nodes.rows == ["Fever", "Flu"]
     # Wilson's interval for 18 of 20.
     assert fitting.lines()[0] == ["Yes", "Yes", "18 of 20", "50.0", "90.0", "69.9 – 97.2"]
     likelihood = sum(count * math.log(count / 100) for *_, count in WARD)
     assert f"log-likelihood {likelihood:.1f} · AIC {6 - 2 * likelihood:.1f}" in fitting.page.scores.text()
     fitting.apply()
     assert fitting.yes("Fever") + fitting.yes("Flu") == approx([0.9, 0.1, 0.2])
-    assert fitting.page.buttons["test"].isVisible()
+    assert studio.window.data_desk.next_step.button.isEnabled()
     studio.press("Ctrl+Z")
     assert fitting.session.network is before
     assert fitting.page.buttons["apply"].isEnabled()
 
 
-def test_only_ticked_nodes_change_and_a_test_is_offered(fitting, studio):
+def test_only_ticked_nodes_change_and_validation_is_offered(fitting, studio):
     fitting.fit(*WARD)
     fitting.tick("Fever", nodes.NAME)
     fitting.apply()
     assert fitting.yes("Fever") + fitting.yes("Flu") == approx([0.5, 0.3, 20.5 / 101])
-    studio.click(fitting.page.buttons["test"])
+    studio.click_button("Next: Validate")
     assert studio.window.workbench.currentWidget() is not fitting.page
 
 

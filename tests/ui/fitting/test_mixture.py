@@ -14,7 +14,7 @@ def lines(page):
 
 def choose_node(studio, page, name):
     view, nodes = page.review.node_view, page.review.nodes
-    studio.click(view.viewport(), view.visualRect(nodes.index(nodes.names.index(name), 1)).center())
+    studio.click(view.viewport(), view.visualRect(nodes.index(nodes.rows.index(name), 1)).center())
 
 
 def test_from_old_faithfuls_file_to_its_mixture(studio, shared):
@@ -28,7 +28,7 @@ def test_from_old_faithfuls_file_to_its_mixture(studio, shared):
     studio.session.edit("add", lambda net: edits.add_node(net, "Group", position=(0, -160)))
     studio.command("Fit to window")
     studio.draw_arc("Group", "waiting")
-    studio.click_button("Fit to data", studio.window.workbench)
+    studio.click_button("Next: Fit")
     page = studio.window.workbench.pages["Fit"]
     page.options.method.setFocus()
     studio.press("Down")

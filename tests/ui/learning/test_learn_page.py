@@ -36,7 +36,7 @@ def ward(tmp_path):
 
 @pytest.fixture
 def page(studio, ward):
-    studio.click_button("New network from data…")
+    studio.click_button("New model from data…")
     studio.choose_path(ward)
     return studio.window.workbench.pages["Learn"]
 
@@ -50,7 +50,7 @@ def pick(studio, box, text):
 
 def test_from_the_titanic_file_to_an_answer(studio, shared):
     path = shared / "corpus/data/seaborn_titanic.csv"
-    studio.command("New network from data")
+    studio.command("New model from data")
     studio.choose_path(path)
     studio.click_button("Close")
     studio.press("F")
@@ -85,7 +85,7 @@ def test_identifiers_and_constants_are_left_aside_and_can_come_back(studio, page
 
 def test_a_dropped_file_is_offered_and_unsaved_work_is_asked_about(studio, ward):
     studio.drop_file(ward)
-    studio.click_button("New network from these cases")
+    studio.click_button("New model from this data")
     learned = studio.session.network
     assert len(learned.arcs) == 2
     studio.press("Ctrl+Alt+N")
@@ -203,11 +203,11 @@ def test_a_learned_graph_is_tested_by_relearning(studio, page):
     pick(studio, page.options.method, "Naive Bayes")
     studio.click_button("Learn")
     studio.click_button("Apply")
-    studio.click_button("Test the model")
-    test = studio.window.workbench.pages["Test"]
-    studio.click_button("Test")
+    studio.command("Validate the model")
+    test = studio.window.workbench.pages["Validate"]
+    studio.click_button("Validate")
     assert "its own arcs (Naive Bayes)" in test.notes.text() and "flatter" not in test.warning.text()
     QTest.keyClick(test.relearn, Qt.Key.Key_Space)
     QApplication.processEvents()
-    studio.click_button("Test")
+    studio.click_button("Validate")
     assert "flatter" in test.warning.text()

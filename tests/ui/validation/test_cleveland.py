@@ -9,7 +9,7 @@ def test_from_the_cleveland_heart_file_to_a_cross_validated_roc_curve(studio, sh
     pages = studio.window.workbench.pages
     studio.press("Ctrl+I")
     studio.choose_path(shared / "corpus/data/visuff_processed.cleveland.data")
-    studio.click_button("Make 14 new nodes", pages["Import"])
+    studio.click_button("Add as nodes", pages["Import"])
     for finding in FINDINGS:
         studio.draw_arc("classe", finding)
     assert set(studio.session.network.children["classe"]) == set(FINDINGS)
@@ -18,11 +18,11 @@ def test_from_the_cleveland_heart_file_to_a_cross_validated_roc_curve(studio, sh
     studio.click_button("Fit", pages["Fit"])
     studio.click_button("Apply to 14 nodes", pages["Fit"])
     assert studio.session.network["classe"].distribution.counts.sum() == 303
-    studio.click_button("Test the model", pages["Fit"])
+    studio.click_button("Next: Validate")
 
-    page = pages["Test"]
+    page = pages["Validate"]
     assert page.target.currentText() == "classe"
-    studio.click_button("Test", page)
+    studio.click_button("Validate", page)
     assert page.notes.text().startswith("10-fold cross-validation")
     assert page.result.scores.frequencies.tolist() == [164, 55, 36, 35, 13]
 

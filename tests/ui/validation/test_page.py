@@ -19,8 +19,8 @@ from tests.ui.studio import LEFT
 def page(studio):
     studio.session.open(CLINIC)
     studio.session.set_data(counting(TALLY))
-    studio.command("Test the model")
-    return studio.window.workbench.pages["Test"]
+    studio.command("Validate the model")
+    return studio.window.workbench.pages["Validate"]
 
 
 def choose(studio, combo, letters):
@@ -29,9 +29,9 @@ def choose(studio, combo, letters):
 
 
 def test_without_cases_the_page_offers_to_import_some(studio):
-    studio.command("Test the model")
-    page = studio.window.workbench.pages["Test"]
-    assert [each.text() for each in page.findChildren(QPushButton) if each.isVisible()] == ["Import cases…"]
+    studio.command("Validate the model")
+    page = studio.window.workbench.pages["Validate"]
+    assert [each.text() for each in page.findChildren(QPushButton) if each.isVisible()] == ["Import data…"]
 
 
 def test_a_test_by_keys_shows_figures_and_draws_the_curve(studio, page):
@@ -51,7 +51,7 @@ def test_a_test_by_keys_shows_figures_and_draws_the_curve(studio, page):
 
 
 def test_a_result_outlives_findings_but_not_an_edit(studio, page):
-    studio.click_button("Test", page)
+    studio.click_button("Validate", page)
     studio.click_state("Test", "Pos")
     assert page.figures.isVisible()
     studio.session.edit("type", lambda net: edits.set_rows(net, "Ill", [0], [[0.5, 0.5]]))
@@ -62,14 +62,14 @@ def test_a_result_outlives_findings_but_not_an_edit(studio, page):
 def test_testing_a_fitted_model_as_it_is_warns(studio, page):
     studio.session.edit("fit", lambda net: pgm.fit(net, studio.session.data).network)
     choose(studio, page.method, "T")
-    studio.click_button("Test", page)
+    studio.click_button("Validate", page)
     assert page.warning.isVisible()
     assert "seen the answers" in page.warning.text()
 
 
 def test_an_error_appears_on_the_page(studio, page):
     studio.session.set_data(Dataset.of(TALLY.drop("n")))
-    studio.click_button("Test", page)
+    studio.click_button("Validate", page)
     assert page.error.isVisible()
     assert "one for each case (4)" in page.error.text()
 
@@ -80,7 +80,7 @@ def test_a_test_can_be_stopped(studio, page, monkeypatch):
             progress(0.5)
 
     monkeypatch.setitem(page_module.METHODS, page.method.currentText(), endless)
-    QTest.mouseClick(next(each for each in page.findChildren(QPushButton) if each.text() == "Test"), LEFT)
+    QTest.mouseClick(next(each for each in page.findChildren(QPushButton) if each.text() == "Validate"), LEFT)
     studio.click_button("Stop", page)
     assert (page.result, studio.session.jobs.active) == (None, [])
 
@@ -106,13 +106,13 @@ def test_predictions_never_replace_the_cases(studio, page, tmp_path, monkeypatch
 
 
 def test_folds_are_fitted_as_the_fit_page_says(studio, page):
-    studio.click_button("Test", page)
+    studio.click_button("Validate", page)
     weak = page.result.scores.log_loss
     studio.command("Fit the tables")
     choose(studio, studio.window.workbench.pages["Fit"].options.method, "P")
-    studio.command("Test the model")
+    studio.command("Validate the model")
     assert page.result is None
-    studio.click_button("Test", page)
+    studio.click_button("Validate", page)
     counted = validate(CLINIC, studio.session.data, page.target.currentData(), learner=refitting(0))
     assert page.result.scores.log_loss == counted.scores.log_loss != weak
     assert "plain counting" in page.notes.text()
