@@ -6,8 +6,9 @@ from dataclasses import fields
 
 import numpy as np
 
+from pgmstudio.formats.carried import is_part
 from pgmstudio.formats.reading import quoted
-from pgmstudio.model import Distribution, Network, Node, Table
+from pgmstudio.model import Distribution, Network, Node, Note, Table
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.kinds.potential import Potential
 
@@ -22,6 +23,7 @@ _NETWORK = {
     "lattice": "the lattice's grid and temperature",
     "learned_with": "how the graph was learned",
     "omitted": "the notice of what was left out",
+    "verbatim": "details of the original file",
 }
 _NODE = {
     "title": "titles",
@@ -38,9 +40,12 @@ _NODE = {
     "cost": "costs",
     "state_titles": "labels of states",
     "decision": "decisions",
+    "verbatim": "details of the original file",
 }
 _STRUCTURE = ("name", "states", "parents", "distribution")
 _LOST, _CHANGED = "Not kept", "Changed"
+_RENAMED = _CHANGED, "names of nodes, to identifiers that the format allows"
+_STATES_RENAMED = _CHANGED, "names of states, to identifiers that the format allows"
 #: Other programs place nodes on whole pixels.
 _SAME_PLACE = 1.0
 
@@ -62,10 +67,39 @@ def differences(net: Network, back: Network) -> list[str]:
         ours, theirs = getattr(net, part), getattr(back, part)
         if ours and not _same_part(part, ours, theirs):
             found[_CHANGED if theirs else _LOST, _NETWORK.get(part, part)] = []
+    # Where the format keeps names, a part stays behind only because its seal is broken.
+    fate = "Not kept, as it no longer fits the model" if set(net.names) == set(back.names) else _LOST
+    for owner, twin in ((net, back), *zip(net.notes, back.notes, strict=False)):
+        found |= {(fate, key): [] for key in _parts_lacking(owner, twin)}
+    for node in net:
+        for key in _parts_lacking(node, twins[node.name]):
+            found[fate, key].append(node.name)
+    return _sentences(found)
+
+
+def numbering_losses(net: Network) -> list[str]:
+    """The `differences` of a bare model from one whose nodes and states are only numbered, as in UAI."""
+    numbers = {size: tuple(map(str, range(size))) for size in {len(node.states) for node in net}}
+    found: dict[Change, list[str]] = defaultdict(list)
+    for index, node in enumerate(net):
+        if node.name != str(index):
+            found[_RENAMED].append(node.name)
+        if node.states != numbers[len(node.states)]:
+            found[_STATES_RENAMED].append(node.name)
+        if node.position:
+            found[_LOST, _NODE["position"]].append(node.name)
+    return _sentences(found | ({(_LOST, _NETWORK["title"]): []} if net.title else {}))
+
+
+def _sentences(found: Mapping[Change, list[str]]) -> list[str]:
     return [
         f"{fate}: {what}" + (f" ({quoted(nodes, 3)})." if nodes else ".")
         for (fate, what), nodes in found.items()
     ]
+
+
+def _parts_lacking(owner: Network | Node | Note, twin: Network | Node | Note) -> list[str]:
+    return [key for key in owner.verbatim if is_part(key) and key not in twin.verbatim]
 
 
 def _twins(net: Network, back: Network) -> dict[str, Node]:
@@ -89,6 +123,8 @@ def _same_part(part: str, ours: object, theirs: object) -> bool:
             len(route) == len(theirs.get(parent, ())) and _same_part("position", route, theirs[parent])
             for parent, route in ours.items()
         )
+    if part == "verbatim" and isinstance(ours, Mapping) and isinstance(theirs, Mapping):
+        return all(is_part(key) or theirs.get(key) == text for key, text in ours.items())
     if part == "colour":
         return str(ours).lower() == str(theirs).lower()
     if part == "notes" and isinstance(ours, tuple) and isinstance(theirs, tuple):
@@ -102,9 +138,9 @@ def _same_part(part: str, ours: object, theirs: object) -> bool:
 
 def _node_changes(node: Node, twin: Node, names: Mapping[str, str]) -> Iterator[Change]:
     if node.name != twin.name:
-        yield _CHANGED, "names of nodes, to identifiers that the format allows"
+        yield _RENAMED
     if node.states != twin.states:
-        yield _CHANGED, "names of states, to identifiers that the format allows"
+        yield _STATES_RENAMED
         if len(node.states) == len(twin.states):
             titles = {twin.states[node.index(state)]: text for state, text in node.state_titles.items()}
             node = node.with_states(twin.states, state_titles=titles)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from pgmstudio.errors import FileError, LossyFormat, NotCarriedOver, StudioError
 from pgmstudio.formats import native
-from pgmstudio.formats.comparison import differences
-from pgmstudio.formats.dne.reader import BINARY_ADVICE
-from pgmstudio.formats.reading import Reading
+from pgmstudio.formats.carried import unused_nodes
+from pgmstudio.formats.comparison import differences, numbering_losses
+from pgmstudio.formats.private import is_bare, network_fields
+from pgmstudio.formats.reading import BINARY_ADVICE, Reading
 from pgmstudio.formats.registry import FORMATS, Format, format_of_content, format_of_name, recognised
 from pgmstudio.formats.samples import sample_bytes, sample_names
 from pgmstudio.model import Network
@@ -76,7 +77,7 @@ def save(net: Network, path: PathLike, *, allow_loss: bool = False) -> list[str]
     """
     with naming(path):
         chosen = format_of_name(Path(path))
-        if kept := unread(path):
+        if kept := unread(path, net):
             raise FileError(
                 f"Not overwritten, because it holds more than pgmstudio reads. {' '.join(kept)} "
                 "Save under another name."
@@ -95,8 +96,11 @@ def losses(net: Network, path: PathLike) -> list[str]:
         return _losses(net, format_of_name(Path(path)))
 
 
-def unread(path: PathLike) -> list[str]:
-    """What the model file at this path holds that reading it would not give. Other files hold nothing."""
+def unread(path: PathLike, net: Network | None = None) -> list[str]:
+    """What the model file at this path holds that reading it would not give. Other files hold nothing.
+
+    Nodes that are only carried along, such as utilities, count unless `net` carries them too.
+    """
     try:
         data = read_bytes(Path(path)) if Path(path).is_file() else b""
     except (StudioError, OSError):
@@ -107,9 +111,13 @@ def unread(path: PathLike) -> list[str]:
     if found and not found.writable:
         return [f"It is a {found.name} file, a format that cannot be written again."]
     try:
-        return list(parse(data, repair=True).omitted) if found else []
+        old = parse(data, repair=True) if found else None
     except StudioError as error:
         return [str(error)]
+    if old is None:
+        return []
+    lacking = unused_nodes(old.network) - unused_nodes(net or Network())
+    return list(dict.fromkeys((*old.omitted, *(old.network.omitted if lacking else ()))))
 
 
 def _check_fit(net: Network, chosen: Format) -> None:
@@ -137,4 +145,11 @@ def _losses(net: Network, chosen: Format, data: bytes | None = None) -> list[str
         return []
     if chosen.loads is None:
         return [f"A {chosen.name} file is only a drawing: it has no tables, and cannot be opened as a model."]
+    if _is_bare(net):
+        # Reading a file back takes longer than writing it, and of such a model the outcome is known.
+        return numbering_losses(net) if ".uai" in chosen.extensions else []
     return differences(net, parse(data or _written(net, chosen)).network)
+
+
+def _is_bare(net: Network) -> bool:
+    return network_fields(net).keys() <= {"title"} and all(map(is_bare, net))

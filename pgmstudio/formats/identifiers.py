@@ -10,7 +10,7 @@ _SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt"
 
 def ascii_word(text: str) -> str:
     """Letters, digits and underscores that still recall the text: “<5” gives “lt_5”, “Fièvre” “Fievre”."""
-    if re.fullmatch(r"\w+", text, re.ASCII):
+    if text.isascii() and text.replace("_", "x").isalnum():
         return text
     text = re.sub(r"^\s*-(?=\d)", "minus ", text)
     for sign, word in _SIGNS.items():
@@ -27,6 +27,12 @@ def identifier(text: str, most: int | None = None) -> str:
         return word
     ending = found[0] if (found := re.search(r"_\d{1,9}\Z", word)) else ""
     return word[: most - len(ending)] + ending
+
+
+def single_line(text: str) -> str:
+    """With one blank for each run of white space and unprintable characters."""
+    printable = text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(printable.split())
 
 
 def stand_ins(names: Sequence[str], legal: Callable[[str], str]) -> dict[str, str]:

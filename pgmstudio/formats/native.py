@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from pgmstudio.errors import FileError, TooLarge, suggest
-from pgmstudio.formats import records
+from pgmstudio.formats import conversion
 from pgmstudio.formats.kinds import RECORDS
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import VERSION, NetworkRecord, NodeRecord, TableRecord
@@ -31,8 +31,8 @@ class _Header(msgspec.Struct):
 
 
 def dumps(net: Network) -> bytes:
-    nodes = (records.node_record(net, node, _rows) for node in (() if is_as_generated(net) else net))
-    return (_laid_out(records.as_plain(records.network_record(net, nodes))) + "\n").encode()
+    nodes = (conversion.node_record(net, node, _rows) for node in (() if is_as_generated(net) else net))
+    return (_laid_out(conversion.as_plain(conversion.network_record(net, nodes))) + "\n").encode()
 
 
 def loads(data: bytes, reading: Reading | None = None) -> Network:
@@ -42,7 +42,7 @@ def loads(data: bytes, reading: Reading | None = None) -> Network:
     if len(states) < len(record.nodes):
         raise FileError(f"There are two nodes named “{first_repeat(node.name for node in record.nodes)}”.")
     shadows = {node.name for node in record.nodes if node.previous}
-    return records.network_of(record, (_node(node, states, shadows, reading) for node in record.nodes))
+    return conversion.network_of(record, (_node(node, states, shadows, reading) for node in record.nodes))
 
 
 def too_new(data: bytes) -> list[str]:
@@ -136,20 +136,20 @@ def _node(
             first = _distribution(start, states, reading)
         except FileError as error:
             raise type(error)(f"At the first step: {error}") from None
-    return records.node_of(record, _distribution(record, states, reading), first)
+    return conversion.node_of(record, _distribution(record, states, reading), first)
 
 
 def _distribution(
     record: NodeRecord, states: dict[str, tuple[str, ...]], reading: Reading | None
 ) -> Distribution:
-    family = Family(record.name, record.parents, states, reading, continuous=records.is_linear(record))
+    family = Family(record.name, record.parents, states, reading, continuous=conversion.is_linear(record))
     if not isinstance(record.distribution, TableRecord):
-        return records.kind_of(record.distribution, family)
+        return conversion.kind_of(record.distribution, family)
     text = bytes(record.distribution.rows)
     check_table_shape(record.name, [text.count(b",") + 1])
     try:
         rows = msgspec.json.decode(text, type=list[list[float]])
     except msgspec.ValidationError as error:
         raise FileError(f"In the rows of “{record.name}”: {explained(error).replace('$', '')}") from None
-    table = records.table_of(record.distribution, family.from_rows(rows), record.name)
+    table = conversion.table_of(record.distribution, family.from_rows(rows), record.name)
     return family.marked(table)

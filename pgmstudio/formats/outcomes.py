@@ -75,7 +75,7 @@ def _binned(ticks: list[float], open_ended: bool, listed: list[str]) -> Outcomes
 def weka_label(state: str) -> str:
     """The text inside Weka's apostrophes, of which a discretised state has two layers."""
     for _ in range(2):
-        if re.fullmatch(r"'(?:[^'\\]|\\.)+'", state):
+        if state.startswith("'") and re.fullmatch(r"'(?:[^'\\]|\\.)+'", state):
             state = re.sub(r"\\(.)", r"\1", state[1:-1])
     return state
 

@@ -1,15 +1,21 @@
 """Errors that say where in a file they arose."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from pgmstudio.errors import StudioError
 
 
-@contextmanager
-def at_line(line: Callable[[], int]) -> Iterator[None]:
+# A class, since readers enter it for every element and `contextmanager` takes several times as long.
+@dataclass(slots=True)
+class at_line:
     """Errors raised inside are given a line, which is counted only then."""
-    try:
-        yield
-    except StudioError as error:
-        raise type(error)(f"Line {line()}: {error}") from None
+
+    line: Callable[[], int]
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, StudioError):
+            raise type(error)(f"Line {self.line()}: {error}") from None

@@ -14,12 +14,13 @@ import msgspec
 import numpy as np
 
 from pgmstudio.errors import BadRows, FileError, StudioError
-from pgmstudio.formats import records
+from pgmstudio.formats import conversion, records
 from pgmstudio.formats.foreign_properties import OBSERVED, Property, understood
 from pgmstudio.formats.identifiers import stand_ins
 from pgmstudio.formats.kinds.base import KindRecord
 from pgmstudio.formats.kinds.linear import GaussianRecord
 from pgmstudio.formats.native import explained
+from pgmstudio.formats.private import PREFIX, Fields, decoded, network_fields, node_fields, pruned, with_rows
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
 from pgmstudio.formats.strict import Record
@@ -30,7 +31,6 @@ from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.formula import with_formulas_in_step
 from pgmstudio.model.node import first_repeat
 
-PREFIX = "pgmstudio_"
 #: What programs call a network that has no name.
 UNTITLED = ("unknown", "UNTITLED", "unnamedBN")
 UTILITIES = "utilities"
@@ -41,7 +41,6 @@ STORED_CASE = "Findings in the file"
 _SAME_DIGITS = 1e-5
 #: Says that the positions are ours, and need no spreading.
 _OWN_SCALE = "layout"
-_BARE_TABLE = {"kind": "table", "rows": records.NO_ROWS}
 
 R = TypeVar("R", bound=Record)
 
@@ -59,34 +58,36 @@ class Spelling:
         self._net = net
         self.title = network(net.title) if net.title else UNTITLED[0]
         self.names = stand_ins(net.names, node)
-        self.states = {each.name: list(stand_ins(each.states, state).values()) for each in net}
+        # Most nodes share their states with others.
+        spelt = {each: list(stand_ins(each, state).values()) for each in {node.states for node in net}}
+        self.states = {node.name: spelt[node.states] for node in net}
 
     def network_properties(self) -> Iterator[Property]:
-        fields = records.as_plain(records.network_record(self._net))
-        del fields["format"], fields["version"]
+        fields = network_fields(self._net)
         if self._net.title == _title(self.title):
             fields.pop("title", None)
         if any(node.position for node in self._net):
             fields[_OWN_SCALE] = True
         return _encoded(fields)
 
-    def node_properties(self, node: Node) -> Iterator[Property]:
-        fields = records.as_plain(records.node_record(self._net, node))
-        fields.pop("parents", None)
-        if self.names[node.name] == node.name:
-            del fields["name"]
+    def node_fields(self, node: Node, states: Sequence[str]) -> Fields:
+        """With its true name, and those of its states, if the file has others for them."""
         # By stand-in and not by place, so that they survive another program's reordering the states.
-        pairs = zip(self.states[node.name], node.states, strict=True)
-        fields["states"] = {written: state for written, state in pairs if written != state}
-        if isinstance(node.distribution, Table):
-            del fields["distribution"]["kind"], fields["distribution"]["rows"]
+        texts = {
+            written: state for written, state in zip(states, node.states, strict=True) if written != state
+        }
+        name = None if self.names[node.name] == node.name else node.name
+        return pruned({"name": name, "states": texts}) | node_fields(self._net, node)
+
+    def node_properties(self, node: Node) -> Iterator[Property]:
+        fields = self.node_fields(node, self.states[node.name])
         if node.position is not None:
             # Weka reads whole numbers only.
             x, y = map(round, node.position)
             yield "position", f"({x}, {y})"
             if (x, y) == tuple(node.position):
                 del fields["position"]
-        yield from _encoded({key: value for key, value in fields.items() if value != {}})
+        yield from _encoded(fields)
 
 
 @dataclass
@@ -127,7 +128,9 @@ class Assembly:
         check_node_count(len(self.states) + 1)
         self.states[name] = states
         fields = self._fields[name] = (
-            {"name": name} | given | _decoded(properties, name, states, self.reading)
+            {"name": name}
+            | {key: value for key, value in given.items() if value}
+            | _decoded(properties, name, states, self.reading)
         )
         match fields["name"], fields.get("states", {}), fields.get("distribution", {}):
             case str(true_name), dict(texts), dict() if all(isinstance(each, str) for each in texts.values()):
@@ -150,29 +153,29 @@ class Assembly:
             raise FileError(f"“{family.name}” has two tables.")
         fields = self._fields[family.name]
         parents = tuple(self._fields[parent]["name"] for parent in family.parents)
-        if len(fields) == 1 and isinstance(probabilities, np.ndarray):
-            # Large networks have no properties, and are read much sooner without a record.
-            states = tuple(self._true_states[name := fields["name"]])
-            self._nodes[family.name] = Node(name, states, parents, family.table(probabilities))
+        if isinstance(probabilities, np.ndarray) and _only_placed(fields):
+            # Large networks have no other properties, and are read much sooner without a record.
+            states, at = tuple(self._true_states[name := fields["name"]]), fields.get("position")
+            table = family.table(probabilities)
+            self._nodes[family.name] = Node(name, states, parents, table, position=at and (at[0], at[1]))
             return
-        extras = fields.get("distribution", {})
         standard = {
             "states": self._true_states[fields["name"]],
             "parents": parents,
-            "distribution": extras if "kind" in extras else _BARE_TABLE | extras,
+            "distribution": with_rows(fields.get("distribution", {})),
         }
         record = _record(NodeRecord, fields | standard, f"“{family.name}”")
         if not isinstance(probabilities, np.ndarray):
             if isinstance(ours := record.distribution, GaussianRecord) and not record.states:
                 probabilities = replace(probabilities, mark=Mark[ours.mark.upper()], fitted=ours.fitted)
-            self._nodes[family.name] = records.node_of(record, probabilities)
+            self._nodes[family.name] = conversion.node_of(record, probabilities)
             return
         if isinstance(saved := record.distribution, TableRecord):
-            table = family.marked(records.table_of(saved, probabilities, record.name))
+            table = family.marked(conversion.table_of(saved, probabilities, record.name))
         else:
             table = Table(probabilities, Mark.REVIEW, imagined=np.full(family.height, saved.fitted))
             self._kinds[family.name] = saved, family.parents
-        self._nodes[family.name] = records.node_of(record, table)
+        self._nodes[family.name] = conversion.node_of(record, table)
 
     def network(self, name: str, properties: Iterable[Property]) -> Network:
         for variable in self.states:
@@ -181,7 +184,7 @@ class Assembly:
         fields = records.HEADER | {"title": _title(name)} | _decoded(properties, name, None, self.reading)
         self.reading.foreign = not fields.pop(_OWN_SCALE, False)
         record = _record(NetworkRecord, fields, "the network")
-        net = records.network_of(record, map(self._node, self.states))
+        net = conversion.network_of(record, map(self._node, self.states))
         if not self._observed:
             return net
         taken = {case.name for case in net.cases}
@@ -205,13 +208,20 @@ class Assembly:
         if variable in self._kinds:
             saved, parents = self._kinds[variable]
             with suppress(StudioError):
-                kind = records.kind_of(saved, Family(plain.name, plain.parents, self._true_states))
+                kind = conversion.kind_of(saved, Family(plain.name, plain.parents, self._true_states))
                 family = (*(self._nodes[parent] for parent in parents), replace(plain, distribution=kind))
                 node = with_formulas_in_step(family)[-1]
                 ours, theirs = (each.distribution.expanded().probabilities for each in (node, plain))
                 if np.allclose(ours, theirs, rtol=_SAME_DIGITS, atol=1e-15):
                     return node
         return plain
+
+
+def _only_placed(fields: Fields) -> bool:
+    match fields.get("position"):
+        case [float(), float()]:
+            return len(fields) == 2
+    return len(fields) == 1
 
 
 def _title(name: str) -> str:
@@ -229,10 +239,7 @@ def _decoded(
     others = []
     for key, value in properties:
         if key.startswith(PREFIX):
-            try:
-                ours[key.removeprefix(PREFIX)] = msgspec.json.decode(value)
-            except (msgspec.DecodeError, RecursionError):
-                raise FileError(f"The property {key} of “{owner}” is damaged.") from None
+            ours[key.removeprefix(PREFIX)] = decoded(value, f"property {key} of “{owner}”")
         else:
             others.append((key, value))
     theirs = understood(others, owner, states, reading)

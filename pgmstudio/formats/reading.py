@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 from pgmstudio.errors import TooLarge
 from pgmstudio.limits import MAX_FILE_CELLS
 
+BINARY_ADVICE = (
+    "This is a binary Netica file (.neta), which only Netica can read. Open it there, choose "
+    "File → Save As, and save it as a .dne file."
+)
 #: An omission names its nodes, but a notice must stay short enough to read.
 _MOST_NAMED = 50
 
@@ -21,6 +25,7 @@ class Reading:
     repaired: list[str] = field(default_factory=list)
     _nodes: dict[str, list[str]] = field(default_factory=dict)
     _standing: set[str] = field(default_factory=set)
+    _unused: dict[str, list[str]] = field(default_factory=dict)
     _cells: int = 0
 
     def reserve(self, cells: int) -> None:
@@ -39,19 +44,24 @@ class Reading:
         if standing:
             self._standing.add(what)
 
+    def set_aside(self, what: str, node: str) -> None:
+        """Notes a node that the model does not use but `carried` hands back, so the file loses nothing."""
+        self._unused.setdefault(what, []).append(node)
+
     @property
     def omitted(self) -> tuple[str, ...]:
-        return tuple(map(self._sentence, self._nodes))
+        return tuple(_sentence("Left out", *each) for each in self._nodes.items())
 
     @property
     def standing(self) -> tuple[str, ...]:
-        return tuple(self._sentence(what) for what in self._nodes if what in self._standing)
+        lacking = (_sentence("Left out", *each) for each in self._nodes.items() if each[0] in self._standing)
+        return (*(_sentence("Not used here", *each) for each in self._unused.items()), *lacking)
 
-    def _sentence(self, what: str) -> str:
-        nodes = dict.fromkeys(self._nodes[what])
-        where = f" ({quoted(nodes, _MOST_NAMED)})" if nodes else ""
-        # A whole sentence stays one.
-        return f"{what[:-1]}{where}." if what.endswith(".") else f"Left out: {what}{where}."
+
+def _sentence(fate: str, what: str, nodes: list[str]) -> str:
+    where = f" ({quoted(dict.fromkeys(nodes), _MOST_NAMED)})" if nodes else ""
+    # A whole sentence stays one.
+    return f"{what[:-1]}{where}." if what.endswith(".") else f"{fate}: {what}{where}."
 
 
 def quoted(names: Iterable[str], most: int = 5) -> str:

@@ -1,10 +1,12 @@
 """The bundled models."""
 
+from functools import cache
 from importlib.resources import files
 
 _PACKAGE = "pgmstudio.sample_networks"
 
 
+@cache
 def sample_names() -> tuple[str, ...]:
     names = (entry.name for entry in files(_PACKAGE).iterdir())
     return tuple(sorted(name.removesuffix(".json") for name in names if name.endswith(".json")))

@@ -21,6 +21,8 @@ from pgmstudio.notation import counted
 MAX_ROUNDING = 0.02
 _FINE_ROUNDING = 0.0005
 _LARGEST_WEIGHT = 1e100
+#: How many numbers are written at a time, since Python's floats take four times the memory of an array.
+_PIECE = 2**18
 
 #: Numbers, or their text.
 Cells = Sequence[float | str]
@@ -217,12 +219,19 @@ def _rounding(rows: Floats) -> Floats:
     return np.asarray(np.minimum(np.where(coarse, 0.005, _FINE_ROUNDING).sum(axis=1), MAX_ROUNDING) + 1e-12)
 
 
+def run_text(cells: Floats) -> str:
+    """As `row_texts`, but all in one run parted by blanks."""
+    flat = cells.ravel()
+    pieces = (
+        msgspec.json.encode(flat[at : at + _PIECE].tolist())[1:-1] for at in range(0, flat.size, _PIECE)
+    )
+    return b",".join(pieces).replace(b",", b" ").decode()
+
+
 def row_texts(table: Table, separator: str) -> list[str]:
     """Each row, in the shortest digits that give every float back exactly."""
-    texts: list[str] = []
-    # In pieces, since Python's floats take four times the memory of the array.
-    for piece in np.array_split(table.rows, min(len(table.rows), 1 + table.rows.size // 2**18)):
-        texts += (
-            msgspec.json.encode(piece.tolist()).decode()[2:-2].replace(",", separator).split(f"]{separator}[")
-        )
+    rows, step, texts = table.rows, 1 + _PIECE // table.shape[-1], list[str]()
+    for at in range(0, len(rows), step):
+        text = msgspec.json.encode(rows[at : at + step].tolist())[2:-2].decode()
+        texts += text.replace(",", separator).split(f"]{separator}[")
     return texts

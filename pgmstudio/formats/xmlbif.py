@@ -11,8 +11,10 @@ from html import escape
 from pgmstudio.errors import FileError, suggest
 from pgmstudio.formats import unbbayes, xmltree
 from pgmstudio.formats.foreign_properties import OBSERVED, Property, report, split
+from pgmstudio.formats.identifiers import single_line
 from pgmstudio.formats.outcomes import from_fast, from_weka, weka_label
-from pgmstudio.formats.properties import PREFIX, UTILITIES, Assembly, Spelling
+from pgmstudio.formats.private import PREFIX
+from pgmstudio.formats.properties import UTILITIES, Assembly, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.scanner import words
 from pgmstudio.formats.tables import Family, row_texts
@@ -133,11 +135,11 @@ def _check_children(element: Element) -> None:
     """A mistyped tag would otherwise drop a state or a parent without a word."""
     allowed = _CHILDREN[element.tag]
     for child in element.children:
-        with child.locating():
-            if child.tag not in allowed:
-                raise FileError(f"<{element.tag}> cannot hold <{child.tag}>.{suggest(child.tag, allowed)}")
-            if child.children and child.tag not in (*_CHILDREN, "PROPERTY"):
-                raise FileError(f"<{child.tag}> must hold text alone.")
+        if child.tag not in allowed:
+            hint = suggest(child.tag, allowed)
+            raise FileError(f"Line {child.line}: <{element.tag}> cannot hold <{child.tag}>.{hint}")
+        if child.children and child.tag not in (*_CHILDREN, "PROPERTY"):
+            raise FileError(f"Line {child.line}: <{child.tag}> must hold text alone.")
         if child.tag in _CHILDREN:
             _check_children(child)
 
@@ -155,8 +157,10 @@ def dumps(net: Network) -> bytes:
         lines += [
             '  <VARIABLE TYPE="nature">',
             *_elements("NAME", [spelling.names[node.name]]),
-            *_elements("OUTCOME", spelling.states[node.name]),
-            *_elements("PROPERTY", _property_texts([*spelling.node_properties(node), *_not_weka(node)])),
+            *_elements("OUTCOME", states := spelling.states[node.name]),
+            *_elements(
+                "PROPERTY", _property_texts([*spelling.node_properties(node), *_not_weka(node, states)])
+            ),
             "  </VARIABLE>",
         ]
     for node in net:
@@ -172,14 +176,14 @@ def dumps(net: Network) -> bytes:
     return "\n".join([*lines, "</NETWORK>", "</BIF>", ""]).encode()
 
 
-def _not_weka(node: Node) -> Iterator[Property]:
+def _not_weka(node: Node, states: list[str]) -> Iterator[Property]:
     """States that only look like Weka's must not come back with labels and intervals."""
-    if any(weka_label(_plain(state)) != _plain(state) for state in node.states):
+    if any(weka_label(state) != state for state in states):
         yield from ((PREFIX + key, "{}") for key in ("state_titles", "intervals") if not getattr(node, key))
 
 
-def _elements(tag: str, texts: Iterable[str], margin: str = "    ") -> Iterator[str]:
-    return (f"{margin}<{tag}>{escape(text, quote=False)}</{tag}>" for text in texts)
+def _elements(tag: str, texts: Iterable[str], margin: str = "    ") -> list[str]:
+    return [f"{margin}<{tag}>{escape(text, quote=False)}</{tag}>" for text in texts]
 
 
 def _property_texts(properties: Iterable[Property]) -> Iterator[str]:
@@ -190,4 +194,4 @@ def _property_texts(properties: Iterable[Property]) -> Iterator[str]:
 
 def _plain(text: str) -> str:
     """Without the characters that XML forbids, and the white space that its readers trim."""
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split()) or "x"
+    return single_line(text) or "x"

@@ -45,7 +45,8 @@ def parse(data: bytes) -> Element:
     parser = expat.ParserCreate()
     parser.buffer_text = True
     path = [Element("", {}, 1)]
-    room = len(data) + _MAX_EXPANSION
+    # Only what a DTD declares, an entity or an attribute's default, can make a file grow.
+    entities, room = False, len(data) + _MAX_EXPANSION
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(path) > MAX_NESTING:
@@ -53,15 +54,17 @@ def parse(data: bytes) -> Element:
                 f"Line {parser.CurrentLineNumber}: The file is nested more than {MAX_NESTING} deep."
             )
         # An entity can hold elements as well as text.
-        spend(len(tag) + 3 + sum(map(len, attributes.values())))
-        named = {name.upper(): value for name, value in attributes.items()}
-        path[-1].children.append(
-            element := Element(tag.rpartition(":")[2].upper(), named, parser.CurrentLineNumber)
-        )
+        if entities:
+            spend(len(tag) + 3 + sum(map(len, attributes.values())))
+        if attributes:
+            attributes = {name.upper(): value for name, value in attributes.items()}
+        element = Element(tag.rpartition(":")[2].upper(), attributes, parser.CurrentLineNumber, [], [])
+        path[-1].children.append(element)
         path.append(element)
 
     def text(piece: str) -> None:
-        spend(len(piece))
+        if entities:
+            spend(len(piece))
         path[-1].pieces.append(piece)
 
     def spend(size: int) -> None:
@@ -71,9 +74,14 @@ def parse(data: bytes) -> Element:
                 f"Line {parser.CurrentLineNumber}: Entities add more than the limit of 1 MB of text."
             )
 
+    def declared(*_: object) -> None:
+        nonlocal entities
+        entities = True
+
     def outside(*_: object) -> int:
         raise FileError(f"Line {parser.CurrentLineNumber}: An entity refers to text outside this file.")
 
+    parser.StartDoctypeDeclHandler = declared
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda tag: path.pop()
     parser.CharacterDataHandler = text

@@ -127,7 +127,7 @@ def test_an_influence_diagram():
     ).network
     assert net.names == ("A", "D")
     assert net["D"].decision
-    assert net.omitted == ("Left out: utilities (“U”).",)
+    assert net.omitted == ("Not used here: utilities (“U”).",)
     assert parse(dne.dumps(net)).network == net
 
 
@@ -151,7 +151,7 @@ def test_constants_stubs_colours_and_likelihoods():
 def test_equations_and_missing_tables():
     fields = 'states = (a, b); equation = "B (A) = A";'
     fresh = child(fields + "functable = (a, b);")
-    assert "equations" in fresh.omitted[0]
+    assert (fresh.omitted, b"B (A) = A" in dne.dumps(fresh.network)) == ((), True)
     assert fresh.network["B"].distribution.mark == Mark.NONE
     assert (
         child(fields + "functable = (a, b); EqnDirty = TRUE;").network["B"].distribution.mark == Mark.REVIEW

@@ -155,7 +155,7 @@ def test_omissions_are_told_and_stay_with_the_model(run):
     with pytest.warns(NotCarriedOver, match="utilities"):
         save(load("diagram.xdsl"), "a.json")
     for command in ("query a.json --json", "convert diagram.xdsl b.json", "check diagram.xdsl"):
-        assert run(command)[2].count("Left out: utilities (“Joy”)") == 1
+        assert run(command)[2].count("Not used here: utilities (“Joy”)") == 1
 
 
 def test_a_decision_is_no_chance(run):
@@ -165,7 +165,7 @@ def test_a_decision_is_no_chance(run):
     assert "not set" not in "".join(run("query diagram.xdsl -e Take=no")[1:])
     net = read("diagram.xdsl").network
     engine = pgm.compile(net)
-    assert all(text in model_report(net) for text in ("Decisions not set", "Left out", "no probabilities"))
+    assert all(text in model_report(net) for text in ("Decisions not set", "Not used here", "no probabilities"))
     assert "Decisions not set" in consultation_report(engine, {"Wet": "yes"})
     assert "Decisions not set" not in consultation_report(engine, {"Take": "yes"})
 

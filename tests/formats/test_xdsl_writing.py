@@ -26,7 +26,7 @@ SEQUENCES = {
     "deterministic": "(state ){2,}(parents )?resultingstates (property )*",
     "noisymax": "(state ){2,}(parents )?(strengths )?parameters (property )*",
     "decision": "(state ){2,}(parents )?(property )*",
-    "genie": "(comment )?(node |textbox )*",
+    "genie": "(comment )?(node |textbox |submodel )*",
     "textbox": "caption font position ",
     "node": "cost |name interior outline font position (comment )?(barchart )?",
 }

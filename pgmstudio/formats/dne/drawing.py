@@ -9,11 +9,12 @@ import numpy as np
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.dne.syntax import Block
-from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Network, Note, Point
 
 #: Netica colours only sets of nodes, so each of our colours is written as a set.
 COLOUR_SET = "Colour_"
+#: The settings that a file gets unless it came with others.
+USUAL = {"autoupdate": "TRUE", "defdispform": "BELIEFBARS", "nodelabeling": "TITLE"}
 #: Netica places a caption by its centre, and we by its corner. This is roughly a letter's size.
 _LETTER = (7, 16)
 _MARGIN = 100
@@ -74,12 +75,9 @@ def caption_centre(note: Note) -> Point:
     return note.position[0] + across, note.position[1] + down
 
 
-def colours(bnet: Block, reading: Reading) -> dict[str, str]:
+def colours(bnet: Block) -> dict[str, str]:
     """By node. Of the sets that a node is in, the one listed last gives its colour."""
     members = {group.name: group.items("nodes") for group in bnet.within("nodeset")}
-    for name, nodes in members.items():
-        if nodes and not name.startswith(COLOUR_SET):
-            reading.omit("the names of node sets", name)
     found: dict[str, str] = {}
     for look in bnet.part("visual").within("nodeset"):
         colour = re.fullmatch("0X([0-9A-F]{1,8})", look.word("color"))

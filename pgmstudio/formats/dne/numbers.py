@@ -23,18 +23,13 @@ def table_of(block: Block, family: Family, states: States, reading: Reading) -> 
     """The probabilities, and the other fields of a table's record."""
     key = next((key for key in ("probs", "functable") if block.fields.get(key, "").strip("() \n\t")), None)
     if block.word("kind") == "DECISION":
-        if key:
-            reading.omit("the stored choices of decisions", block.name)
         return Table.placeholder(family.shape).probabilities, {}
     if key is None:
         return _without_table(block, family, reading), {"placeholder": "all"}
     extras: dict[str, Any] = {}
-    if block.text("equation").strip():
-        reading.omit("equations, whose stored tables are used instead", block.name)
-        if block.word("eqndirty") == "TRUE":
-            stale = "Tables that may be older than their equations are marked for review."
-            reading.omit(stale, block.name)
-            extras["review"] = "all"
+    if block.text("equation").strip() and block.word("eqndirty") == "TRUE":
+        reading.omit("Tables that may be older than their equations are marked for review.", block.name)
+        extras["review"] = "all"
     value = block.fields[key]
     if key == "probs" and not re.search("[@#*]", value):
         probabilities = _plain(value, family)

@@ -5,20 +5,18 @@ import re
 from collections.abc import Callable, Iterator
 
 from pgmstudio.errors import FileError, StudioError
-from pgmstudio.formats.dne.extras import Fields, overrides
-from pgmstudio.formats.dne.standard import Variable, understood
+from pgmstudio.formats.dne.extras import overrides
+from pgmstudio.formats.dne.parts import with_netica_parts
+from pgmstudio.formats.dne.standard import Contents, understood
 from pgmstudio.formats.dne.syntax import Block, parse
 from pgmstudio.formats.foreign_properties import Property
-from pgmstudio.formats.properties import PREFIX, Assembly
-from pgmstudio.formats.reading import Reading
+from pgmstudio.formats.private import PREFIX, Fields
+from pgmstudio.formats.properties import Assembly
+from pgmstudio.formats.reading import BINARY_ADVICE, Reading
 from pgmstudio.graph.spread import at_card_scale
 from pgmstudio.model import Network
 from pgmstudio.storage.reading import decoded
 
-BINARY_ADVICE = (
-    "This is a binary Netica file (.neta), which only Netica can read. Open it there, choose "
-    "File → Save As, and save it as a .dne file."
-)
 _BY_STATE = ("state_titles", "state_values", "intervals")
 
 
@@ -30,31 +28,30 @@ def loads(data: bytes, reading: Reading) -> Network:
         raise FileError("The file holds no network: it has no “bnet” block.")
     for other in nets[1:]:
         reading.omit("networks after the file's first", other.name)
-    fields, variables = understood(nets[0], reading)
+    contents = understood(nets[0], reading)
     try:
-        net = _assembled(nets[0], fields, variables, reading, overrides)
+        net = _assembled(nets[0], contents, reading, overrides)
     except StudioError:
         # Nodes or states were changed in Netica, and what our user fields say of them has no meaning now.
-        net = _assembled(nets[0], fields, variables, reading, lambda block, shown: {})
+        net = _assembled(nets[0], contents, reading, lambda block, shown: {})
         reading.omit("what pgmstudio had saved in user fields, which no longer fits the model")
     reading.foreign = True
-    return at_card_scale(net)
+    return at_card_scale(with_netica_parts(net, nets[0], contents))
 
 
 def _assembled(
     bnet: Block,
-    fields: Fields,
-    variables: list[Variable],
+    contents: Contents,
     reading: Reading,
     exact: Callable[[Block, Fields], Fields],
 ) -> Network:
-    assembly = Assembly(reading)
+    assembly, fields, variables = Assembly(reading), contents.fields, contents.variables
     names: dict[str, str] = {}
     states: dict[str, dict[str, str]] = {}
     for variable in variables:
         name, shown = variable.block.name, variable.fields
         ours = exact(variable.block, shown)
-        names[name], states[name] = ours.get("name", name), ours.get("states", {})
+        names[name], states[name] = ours.get("name") or name, ours.get("states") or {}
         if not (isinstance(names[name], str) and isinstance(states[name], dict)):
             raise FileError(f"The user fields of “{name}” are damaged.")
     for variable in variables:

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from pgmstudio.errors import FileError, TooLarge
 from pgmstudio.formats.dne import drawing
-from pgmstudio.formats.dne.extras import Fields
 from pgmstudio.formats.dne.levels import States, states_of
 from pgmstudio.formats.dne.numbers import table_of
 from pgmstudio.formats.dne.syntax import Block, id_name
-from pgmstudio.formats.properties import PREFIX, STORED_CASE
+from pgmstudio.formats.private import Fields
+from pgmstudio.formats.properties import STORED_CASE
 from pgmstudio.formats.reading import Reading, quoted
 from pgmstudio.formats.tables import Family
 from pgmstudio.limits import check_node_count
-from pgmstudio.model import Floats
+from pgmstudio.model import Floats, Point
 from pgmstudio.model.intervals import ends
 from pgmstudio.model.node import first_repeat
 
@@ -22,8 +22,6 @@ from pgmstudio.model.node import first_repeat
 ORIGIN = "pgmstudioorigin"
 #: Where the IDname of a network or a constant is kept among its verbatim details.
 NAME = "dne name"
-#: Likewise, how Netica draws the nodes. A drawing made for small boxes has no room for bars.
-STYLE, USUAL_STYLE = "dne style", "BELIEFBARS"
 TEXTS = {"title": "title", "comment": "description", "author": "source", "units": "unit"}
 
 # With `numstates` or inheritance, a small file can ask for any number of states.
@@ -47,8 +45,18 @@ class Variable:
     fields: Fields
 
 
-def understood(bnet: Block, reading: Reading) -> tuple[Fields, list[Variable]]:
-    """The network's fields, and its nodes."""
+@dataclass(frozen=True)
+class Contents:
+    """A network's fields and nodes. `captions` are the blocks behind its notes, and `unused` all the rest."""
+
+    fields: Fields
+    variables: list[Variable]
+    captions: list[Block]
+    unused: list[Block]
+    origin: Point
+
+
+def understood(bnet: Block, reading: Reading) -> Contents:
     blocks = list(bnet.within("node", "param"))
     check_node_count(len(blocks))
     if len({block.name for block in blocks}) < len(blocks):
@@ -56,14 +64,15 @@ def understood(bnet: Block, reading: Reading) -> tuple[Fields, list[Variable]]:
     origin = next(
         iter(drawing.points(Block("", "", {ORIGIN: bnet.part("user").text(ORIGIN)}), ORIGIN, (0, 0))), (0, 0)
     )
-    colours = drawing.colours(bnet, reading)
+    colours = drawing.colours(bnet)
     needed = {parent for block in blocks if _kind(block) != "UTILITY" for parent in _parents(block)}
     kept: list[tuple[Block, States]] = []
-    notes, state_count = [], 0
+    notes, captions, unused, state_count = [], [], [], 0
     for block in blocks:
         if _kind(block) in _CONSTANTS and block.name not in needed:
             centre = next(iter(drawing.points(block.part("visual"), "center", origin)), origin)
-            text = _caption(block, reading)
+            captions.append(block)
+            text = caption(block)
             corner = drawing.caption_corner(text, centre)
             name = {} if re.fullmatch(r"NOTE\d+", block.name) else {NAME: block.name}
             notes.append(_given(text=text, position=corner, colour=colours.get(block.name), verbatim=name))
@@ -71,6 +80,8 @@ def understood(bnet: Block, reading: Reading) -> tuple[Fields, list[Variable]]:
             kept.append((block, states))
             if (state_count := state_count + len(states.names)) > _MOST_STATES:
                 raise TooLarge(f"The nodes have too many states in all; the limit is {_MOST_STATES:,}.")
+        else:
+            unused.append(block)
     variables, findings = [], {}
     for (block, states), family in zip(kept, _families(kept, reading), strict=True):
         _omit_unknown(block, block.name, reading)
@@ -101,9 +112,8 @@ def understood(bnet: Block, reading: Reading) -> tuple[Fields, list[Variable]]:
             f"The file has no table for {quoted(bare)}, so a uniform placeholder stands in."
         )
     cases = [{"name": STORED_CASE, "findings": findings}] if findings else []
-    style = bnet.part("visual").word("defdispform", USUAL_STYLE)
-    verbatim = ({NAME: bnet.name} if named else {}) | ({STYLE: style} if style != USUAL_STYLE else {})
-    return _texts(bnet) | _given(notes=notes, cases=cases, verbatim=verbatim), variables
+    fields = _texts(bnet) | _given(notes=notes, cases=cases, verbatim={NAME: bnet.name} if named else {})
+    return Contents(fields, variables, captions, unused, origin)
 
 
 def _families(kept: list[tuple[Block, States]], reading: Reading) -> list[Family]:
@@ -134,7 +144,7 @@ def _states(block: Block, needed: bool, reading: Reading) -> States | None:
     if _kind(block) == "UTILITY":
         if needed:
             raise FileError(f"The utility “{block.name}” is the parent of a node, which cannot be read.")
-        reading.omit("utilities", block.name, standing=True)
+        reading.set_aside("utilities", block.name)
         return None
     if _kind(block) == "DISCONNECTED":
         stubs = "Links that were disconnected come from stand-in nodes, with a uniform placeholder."
@@ -146,7 +156,7 @@ def _states(block: Block, needed: bool, reading: Reading) -> States | None:
         raise FileError(f"“{block.name}” has no states.")
     if needed or {"value", "evidence"} & block.fields.keys():
         raise FileError(f"“{block.name}” is continuous and has no intervals. Discretise it in Netica first.")
-    reading.omit("continuous nodes that have no intervals", block.name, standing=True)
+    reading.set_aside("continuous nodes that have no intervals", block.name)
     return None
 
 
@@ -157,10 +167,10 @@ def _setting(block: Block) -> str:
     )
 
 
-def _caption(block: Block, reading: Reading) -> str:
+def caption(block: Block) -> str:
+    """A constant, as the text of a note."""
     text = block.text("title") or block.name
     if setting := _setting(block):
-        reading.omit("Constants are shown as notes.", block.name)
         states = states_of(block)
         text += f" = {states.names[states.index(setting)] if setting[0] == '#' else setting}"
     return "\n".join(filter(None, (text, block.text("comment"))))
@@ -198,13 +208,6 @@ def _omit_unknown(block: Block, node: str | None, reading: Reading) -> None:
     ]
     for key in unknown:
         reading.omit(f"the field “{key}”", node)
-    if any(not key.startswith((PREFIX, ORIGIN)) for user in block.within("user") for key in user.fields):
-        reading.omit("user-defined fields", node)
-    if any(
-        link not in ("", parent)
-        for link, parent in zip(block.items("inputs"), block.items("parents"), strict=False)
-    ):
-        reading.omit("the names of links", node)
 
 
 def _texts(block: Block) -> Fields:

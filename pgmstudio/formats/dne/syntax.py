@@ -1,7 +1,7 @@
 """The grammar of Norsys's DNET-1: named blocks of `field = value;` that nest and may inherit."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pgmstudio.errors import FileError, TooLarge
@@ -19,6 +19,7 @@ _ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", '"': r"\"", "\\": "\\\\"}
 _INLINE_BLOCK = re.compile(r"(?:\s*+\w*+\s*+\{)?")
 _ITEM = re.compile(rf'((?:[^",]++|{STRING})*+)(?:,|\Z)')
 _MAX_FIELDS = 1000
+_SPELT = {"nodeset": "NodeSet", "nodes": "Nodes", "color": "Color"}
 
 
 @dataclass
@@ -29,6 +30,10 @@ class Block:
     name: str
     fields: dict[str, str] = field(default_factory=dict)
     blocks: list["Block"] = field(default_factory=list)
+    #: The file's own spelling of the kind and of the fields' names, where that has capitals.
+    spelt: dict[str, str] = field(default_factory=dict)
+    #: Of a block that is a field's value, such as `nodefont = font {…}`, all that stands before the brace.
+    heading: str = ""
 
     def within(self, *kinds: str) -> Iterator["Block"]:
         return (block for block in self.blocks if block.kind in kinds)
@@ -83,11 +88,24 @@ def quoted(text: str) -> str:
     return '"' + "".join(_ESCAPES.get(char, char) for char in text) + '"'
 
 
+def listed(items: Iterable[str]) -> str:
+    return f"({', '.join(items)})"
+
+
+def written(block: Block, indent: str = "") -> str:
+    spelt, inner = _SPELT | block.spelt, "" if block.kind == "bnet" else indent + "\t"
+    heading = block.heading or f"{spelt.get(block.kind, block.kind)} {block.name}"
+    gap = "\n" * (block.kind == "bnet")
+    lines = [f"{inner}{spelt.get(key, key)} = {value};" for key, value in block.fields.items()]
+    lines += [gap + written(part, inner) for part in block.blocks if part.fields or part.blocks]
+    return "\n".join([f"{indent}{heading} {{", *lines, f"{inner}}};"])
+
+
 def _body(scanner: Scanner, block: Block, classes: dict[str, Block], depth: int) -> Block:
     if depth > MAX_NESTING:
         raise TooLarge(f"Blocks are nested more than {MAX_NESTING} deep.")
     end = "}" if depth else ""
-    while (word := scanner.take().lower()) != end:
+    while (word := (spelling := scanner.take()).lower()) != end:
         if word == ";":
             continue
         if not word:
@@ -101,9 +119,13 @@ def _body(scanner: Scanner, block: Block, classes: dict[str, Block], depth: int)
                 classes[defined.name] = defined
             else:
                 block.blocks.append(_block(scanner, word, following, classes, depth))
-        elif scanner.match(_INLINE_BLOCK)[0]:
-            block.blocks.append(_body(scanner, Block(word, ""), classes, depth + 1))
+                block.blocks[-1].spelt[word] = spelling
+        elif opening := scanner.match(_INLINE_BLOCK)[0]:
+            inline = Block(word, "", heading=f"{spelling} = {opening[:-1].strip()}")
+            block.blocks.append(_body(scanner, inline, classes, depth + 1))
         else:
+            if spelling != word:
+                block.spelt[word] = spelling
             value = scanner.until(";").strip()
             if "=" in value and "=" in re.sub(STRING, "", value):
                 raise FileError(f"The field “{word}” of “{block.name}” needs a semicolon at its end.")
@@ -129,6 +151,7 @@ def _block(scanner: Scanner, kind: str, name: str, classes: dict[str, Block], de
             if key not in own and block.fields.setdefault(key, value) != value:
                 raise FileError(f"“{name}” inherits two different values for “{key}”. Give it its own.")
         block.blocks += inherited.blocks
+        block.spelt |= inherited.spelt
         # Classes that inherit from each other could otherwise double in size with every line.
         if len(block.fields) + len(block.blocks) > _MAX_FIELDS:
             raise TooLarge(f"“{name}” inherits more than {_MAX_FIELDS:,} fields.")

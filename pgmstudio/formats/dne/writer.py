@@ -1,20 +1,22 @@
 """From a network to a Netica file: ASCII, with IDnames, and with parents before their children."""
 
-import json
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
+from pgmstudio.formats.carried import NETICA, without_parts
 from pgmstudio.formats.dne import drawing
-from pgmstudio.formats.dne.extras import Fields, user_fields
+from pgmstudio.formats.dne.extras import user_fields
 from pgmstudio.formats.dne.levels import edges_of, level_names
-from pgmstudio.formats.dne.standard import NAME, ORIGIN, STYLE, TEXTS, USUAL_STYLE, understood
-from pgmstudio.formats.dne.syntax import Block, id_name, quoted
-from pgmstudio.formats.foreign_properties import Property
-from pgmstudio.formats.properties import PREFIX, STORED_CASE, Spelling
+from pgmstudio.formats.dne.parts import hand_back
+from pgmstudio.formats.dne.standard import NAME, ORIGIN, TEXTS, understood
+from pgmstudio.formats.dne.syntax import Block, id_name, listed, quoted, written
+from pgmstudio.formats.private import network_fields
+from pgmstudio.formats.properties import STORED_CASE, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.tables import row_texts
 from pgmstudio.formats.writing import experience, nested, parents_first
@@ -32,40 +34,48 @@ _SIGNS = str.maketrans(
 
 
 def dumps(net: Network) -> bytes:
-    net = at_file_scale(net)
+    whole = at_file_scale(net)
+    bare = (
+        [without_parts(node, NETICA) for node in whole],
+        [without_parts(note, NETICA) for note in whole.notes],
+    )
+    net = replace(without_parts(whole, NETICA), nodes=tuple(bare[0]), notes=tuple(bare[1]))
     spelling, origin = Spelling(net, id_name, id_name, id_name), drawing.origin_of(net)
     findings = next((case.findings for case in net.cases if case.name == STORED_CASE), {})
     name = id_name(net.verbatim.get(NAME, spelling.title))
-    bnet = Block("bnet", name, {"autoupdate": "TRUE"} | _texts(net, name))
     nodes = list(parents_first(net))
-    blocks = [_node(node, spelling, findings.get(node.name), origin) for node in nodes]
+    blocks = {node.name: _node(node, spelling, findings.get(node.name), origin) for node in nodes}
     captions = list(_captions(net, set(spelling.names.values()), origin))
-    sets: dict[str, list[str]] = {}
-    colours = [node.colour for node in nodes] + [note.colour for note in net.notes]
-    for block, colour in zip([*blocks, *captions], colours, strict=True):
-        if colour:
-            sets.setdefault(colour[1:].lower(), []).append(block.name)
-    looks = [Block("nodeset", drawing.COLOUR_SET + each, {"color": f"0x00{each}"}) for each in sets]
-    groups = [Block("nodeset", drawing.COLOUR_SET + each, {"nodes": _list(sets[each])}) for each in sets]
-    style = id_name(net.verbatim.get(STYLE, USUAL_STYLE))
-    visual = Block("visual", "V1", {"defdispform": style, "nodelabeling": "TITLE"}, looks)
+    settings = dict(drawing.USUAL)
     user = Block("user", "U1", {ORIGIN: quoted(drawing.point_text(origin, (0, 0)))} if any(origin) else {})
-    bnet.blocks = [user, visual, *blocks, *captions, *groups]
+    bnet = Block("bnet", name, {"autoupdate": settings.pop("autoupdate")} | _texts(net, name))
+    # Constants come before the equations that use them.
+    bnet.blocks = [user, Block("visual", "V1", settings), *captions, *blocks.values()]
+    hand_back(whole, bnet, blocks, captions, origin)
+    _colour(
+        bnet, zip([*blocks.values(), *captions], [each.colour for each in (*nodes, *net.notes)], strict=True)
+    )
 
-    shown, variables = understood(bnet, Reading())
-    exact = _fields(spelling.network_properties())
-    exact.pop("layout", None)
-    if name != spelling.title:
-        exact["title"] = None if name == net.title else net.title
-    user.fields |= user_fields(exact, shown)
-    for node, variable in zip(nodes, variables, strict=True):
-        exact = _fields(spelling.node_properties(node))
-        if node.position is not None:
-            exact["position"] = list(map(float, node.position))
-        pairs = zip(variable.family.states[-1], node.states, strict=True)
-        exact["states"] = {written: state for written, state in pairs if written != state} or None
-        variable.block.blocks.insert(0, Block("user", "U1", user_fields(exact, variable.fields)))
-    return "\n".join([HEADER, "", *_lines(bnet, ""), ""]).encode("ascii")
+    contents = understood(bnet, Reading())
+    meant = network_fields(net) | ({"title": None} if name == net.title else {})
+    user.fields |= user_fields(contents.fields, meant)
+    for node, each in zip(nodes, contents.variables, strict=True):
+        meant = spelling.node_fields(node, each.family.states[-1])
+        each.block.part("user").fields |= user_fields(each.fields, meant)
+    # Only what is handed back can go beyond ASCII.
+    return f"{HEADER}\n\n{written(bnet)}\n".encode("cp1252", "replace")
+
+
+def _colour(bnet: Block, colours: Iterable[tuple[Block, str | None]]) -> None:
+    """With a node set for each colour that the file's own sets do not give."""
+    given, sets = drawing.colours(bnet), dict[str, list[str]]()
+    for block, colour in colours:
+        if colour and colour.lower() != given.get(block.name):
+            sets.setdefault(colour[1:].lower(), []).append(block.name)
+    for each, members in sets.items():
+        name = drawing.COLOUR_SET + each
+        bnet.part("visual").blocks.append(Block("nodeset", name, {"color": f"0x00{each}"}))
+        bnet.blocks.append(Block("nodeset", name, {"nodes": listed(members)}))
 
 
 def _node(node: Node, spelling: Spelling, finding: Finding | None, origin: Point) -> Block:
@@ -89,13 +99,13 @@ def _node(node: Node, spelling: Spelling, finding: Finding | None, origin: Point
         states = [f"#{index}" for index in range(len(states))]
         titles = [node.state_titles.get(state, "") for state in node.states]
     else:
-        fields["states"] = _list(states)
+        fields["states"] = listed(states)
         titles = [node.state_label(state) for state in node.states]
     if any(titles) and titles != states:
-        fields["statetitles"] = _list(map(_string, titles))
+        fields["statetitles"] = listed(map(_string, titles))
     if levels:
-        fields["levels"] = _list(map(_number, levels))
-    fields["parents"] = _list(spelling.names[parent] for parent in node.parents)
+        fields["levels"] = listed(map(_number, levels))
+    fields["parents"] = listed(spelling.names[parent] for parent in node.parents)
     if not node.decision:
         fields |= _numbers(table, states if certain else None)
     fields |= _texts(node, name) | _evidence(node, states, finding, bool(edges))
@@ -103,13 +113,15 @@ def _node(node: Node, spelling: Spelling, finding: Finding | None, origin: Point
         Block(
             "link",
             str(number),
-            {"path": _list(drawing.point_text(each, origin) for each in drawing.path_of(route))},
+            {"path": listed(drawing.point_text(each, origin) for each in drawing.path_of(route))},
         )
         for number, parent in enumerate(node.parents, 1)
         if (route := node.routes.get(parent))
     ]
     centre = {"center": drawing.point_text(node.position, origin)} if node.position else {}
-    return Block("node", name, fields, [Block("visual", "V1", centre, links)] if centre else [])
+    return Block(
+        "node", name, fields, [Block("user", "U1"), Block("visual", "V1", centre, links if centre else [])]
+    )
 
 
 def _numbers(table: Table, states: list[str] | None) -> dict[str, str]:
@@ -134,7 +146,7 @@ def _evidence(node: Node, states: list[str], finding: Finding | None, continuous
         value = {"value": _number(finding)} if continuous else {}
         return {"evidence": states[node.index(node.state_at(finding))]} | value
     if isinstance(finding, Mapping):
-        return {"likelihood": _list(_number(finding[state]) for state in node.states)}
+        return {"likelihood": listed(_number(finding[state]) for state in node.states)}
     return {}
 
 
@@ -157,12 +169,6 @@ def _texts(owner: Node | Network, name: str) -> dict[str, str]:
     return {key: _string(text) for key, text in texts.items() if text}
 
 
-def _fields(properties: Iterable[Property]) -> Fields:
-    return {
-        key.removeprefix(PREFIX): json.loads(value) for key, value in properties if key.startswith(PREFIX)
-    }
-
-
 def _string(text: str) -> str:
     """The nearest ASCII. The exact text goes into a user field."""
     parts = unicodedata.normalize("NFKD", text.translate(_SIGNS))
@@ -173,20 +179,3 @@ def _string(text: str) -> str:
 
 def _number(value: float) -> str:
     return quantity(value) if math.isfinite(value) else "INFINITY" if value > 0 else "-INFINITY"
-
-
-def _list(items: Iterable[str]) -> str:
-    return f"({', '.join(items)})"
-
-
-def _lines(block: Block, indent: str) -> Iterator[str]:
-    cased = {"nodeset": "NodeSet", "nodes": "Nodes", "color": "Color"}
-    inner = "" if block.kind == "bnet" else indent + "\t"
-    yield f"{indent}{cased.get(block.kind, block.kind)} {block.name} {{"
-    for key, value in block.fields.items():
-        yield f"{inner}{cased.get(key, key)} = {value};"
-    for part in block.blocks:
-        if part.fields:
-            yield from [""] if block.kind == "bnet" else []
-            yield from _lines(part, inner)
-    yield f"{inner}}};"

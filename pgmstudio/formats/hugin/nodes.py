@@ -10,7 +10,7 @@ from pgmstudio.errors import FileError
 from pgmstudio.formats.foreign_properties import Property
 from pgmstudio.formats.hugin.syntax import UNBBAYES_DESCRIPTION, Block
 from pgmstudio.formats.hugin.writer import TEXTS, one_line
-from pgmstudio.formats.properties import PREFIX
+from pgmstudio.formats.private import PREFIX
 from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Role
 from pgmstudio.model.intervals import Interval, quantity, wording
@@ -78,7 +78,7 @@ def node_properties(block: Block, states: list[str], reading: Reading) -> list[P
 def _decoded(text: str) -> object:
     """None for what is damaged, which `Assembly` goes on to name."""
     try:
-        return json.loads(text)
+        return json.loads(text) if text else None
     except (ValueError, RecursionError):
         return None
 

@@ -64,6 +64,8 @@ def loads(data: bytes, reading: Reading) -> Network:
     header = model.header
     ours = [each for each in shared_properties(header) if each[0] != ORIGIN]
     net = at_card_scale(assembly.network(header.text("name") or header.name, ours))
+    if not cases:
+        return net
     pairs = zip(assembly.states, net, strict=True)
     return net.with_nodes(_experienced(node, cases[name]) for name, node in pairs if name in cases)
 

@@ -11,8 +11,9 @@ from urllib.parse import quote
 import numpy as np
 
 from pgmstudio.formats.foreign_properties import Property
-from pgmstudio.formats.identifiers import ascii_word, identifier
-from pgmstudio.formats.properties import PREFIX, Spelling
+from pgmstudio.formats.identifiers import ascii_word, identifier, single_line
+from pgmstudio.formats.private import PREFIX
+from pgmstudio.formats.properties import Spelling
 from pgmstudio.formats.tables import row_texts
 from pgmstudio.formats.writing import experience, nested
 from pgmstudio.graph.spread import at_file_scale
@@ -61,8 +62,7 @@ def dumps(net: Network) -> bytes:
 
 def one_line(text: str) -> str:
     """The nearest text that every reader takes as a string. Older ones know no escapes."""
-    printable = "".join(char if char.isprintable() else " " for char in text.translate(_LOOKALIKES))
-    return _KEYWORD_GAP.sub("\N{NO-BREAK SPACE}", " ".join(printable.split()))
+    return _KEYWORD_GAP.sub("\N{NO-BREAK SPACE}", single_line(text.translate(_LOOKALIKES)))
 
 
 def _block(heading: str, attributes: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from pgmstudio.errors import BadRows, FileError, ModelError, TooLarge
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.tables import MAX_ROUNDING, Family
 from pgmstudio.formats.uai.words import Words
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Floats, Network, Node
@@ -142,7 +142,13 @@ def _bayes(states: States, functions: list[_Function], reading: Reading) -> Netw
         # bn-pp puts the child first.
         return built(standard(scopes, [(*scope[1:], scope[0]) for scope in scopes]), reading)
     # pgmpy runs the whole scope the other way, so that the child is slowest.
-    backward = fitting(standard([scope[::-1] for scope in scopes], scopes))
+    sizes = (len(states[scope[-1]]) for scope in scopes)
+    # A standard file shows in its first few tables that it is not one of those.
+    pairs = zip(functions, sizes, strict=True)
+    likely = all(
+        abs(each.cells[:: len(each.cells) // size].sum() - 1) <= 2 * MAX_ROUNDING for each, size in pairs
+    )
+    backward = fitting(standard([scope[::-1] for scope in scopes], scopes)) if likely else None
     if backward is not None and (forward := fitting(functions)) != backward:
         if forward is None:
             reading.omit(

@@ -1,6 +1,5 @@
 """A UAI file as a run of words, in which any white space separates and `#` starts a comment."""
 
-import re
 from itertools import accumulate
 
 import numpy as np
@@ -15,11 +14,11 @@ class Words:
     """`taken` is how many have been read. `what` arguments name the word that is expected."""
 
     def __init__(self, text: str) -> None:
-        self.lines = re.split(r"\r\n?|\n", text)
+        self.lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         self._words: list[str] = []
         #: By the number of words before it, each comment that follows a word on its line.
         self.comments: dict[int, str] = {}
-        for line in self.lines:
+        for line in self.lines if "#" in text else [text]:
             words, sign, comment = line.partition("#")
             self._words += words.split()
             if sign and words.strip():

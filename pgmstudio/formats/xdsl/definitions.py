@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from pgmstudio.errors import FileError, suggest
-from pgmstudio.formats.xdsl.extras import Extras, extras_of, meaning, user_properties
-from pgmstudio.formats.xdsl.markup import Fields, id_of, kept, numbers, words
+from pgmstudio.formats.private import Extras, Fields
+from pgmstudio.formats.xdsl.extras import extras_of, meaning, user_properties
+from pgmstudio.formats.xdsl.markup import id_of, kept, numbers, words
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.model import Role
 from pgmstudio.model.intervals import Interval, quantity, wording
@@ -27,6 +28,8 @@ DIAGTYPES = {Role.DIAGNOSIS: "target", Role.FINDING: "observation", Role.INTERME
 STATE_ATTRIBUTES = {"default": "", "target": ""}
 #: Says that the file gave the intervals itself, so the GeNIe that it goes back to knows them.
 OWN_INTERVALS = "xdsl intervals"
+#: Says that a table of zeros and ones was a chance node, and is not to go back as a deterministic one.
+CHANCE = "xdsl chance"
 
 _SHARED_CHILDREN = ("STATE", "PARENTS", "PROPERTY", "INTERVALS", "POINTVALUES")
 _ROLES = {diagtype: role for role, diagtype in DIAGTYPES.items()}
@@ -59,9 +62,15 @@ class Definition:
         role = _ROLES.get(self.source.attributes.get("DIAGTYPE", "").lower())
         verbatim = icon.get("verbatim", {}) | user_properties(self.source)
         verbatim |= kept(self.source, "node", node_attributes(role))
+        if any(not text.strip("01 \t\n") for text in self.source.texts("PROBABILITIES")):
+            verbatim[CHANCE] = "true"
         faults, titles, intervals, elements = [], {}, {}, self.source.all("STATE")
         for state, place in zip(self.states, self.order, strict=True):
             attributes, where = elements[place].attributes, f"state {state}"
+            if self._intervals:
+                intervals[state], verbatim[OWN_INTERVALS] = list(self._intervals[place]), "true"
+            if attributes.keys() == {"ID"}:
+                continue
             if attributes.get("FAULT", "").lower() in ("true", "1"):
                 faults.append(state)
             verbatim |= kept(elements[place], where, STATE_ATTRIBUTES)
@@ -70,8 +79,6 @@ class Definition:
                     verbatim |= kept(elements[place], where, {"label": ""})
                 else:
                     titles[state] = label
-            if self._intervals:
-                intervals[state], verbatim[OWN_INTERVALS] = list(self._intervals[place]), "true"
         return icon | {
             "title": "" if icon.get("title") == self.name else icon.get("title"),
             "role": role,
@@ -99,7 +106,7 @@ class Definition:
     def _check_children(self) -> None:
         """A mistyped tag would otherwise drop a state or a parent without a word."""
         allowed = [tag.lower() for tag in (*_SHARED_CHILDREN, *KINDS[self.source.tag])]
-        for tag in (child.tag.lower() for child in self.source.children):
+        for tag in [child.tag.lower() for child in self.source.children]:
             if tag not in allowed:
                 raise FileError(f"The node “{self.id}” cannot hold <{tag}>.{suggest(tag, allowed)}")
 

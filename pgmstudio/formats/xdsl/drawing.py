@@ -1,14 +1,13 @@
-"""The `genie` extension: labels, comments, colours, positions, text boxes and submodels."""
+"""The `genie` extension: labels, comments, colours, positions and text boxes."""
 
-import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pgmstudio.errors import FileError
+from pgmstudio.formats.private import Fields
 from pgmstudio.formats.xdsl.markup import (
-    Fields,
     Verbatim,
     element,
     handed_back,
@@ -31,20 +30,20 @@ _LOOK = {
     "barchart": {"active": "", "width": "", "height": ""},
 }
 _SIZE = "xdsl size"
-_NODE_SIZE, _NOTE_WIDTH = (120, 48), 260
-#: Between the contents of two submodels, wide enough for cards, which are larger than GeNIe's nodes.
-_GAP = 110
-_HEADING = 70
+_NODE_SIZE, NOTE_WIDTH = (120, 48), 260
 
 
 @dataclass
 class Sheet:
-    """All that is drawn, on one canvas. `icons` has each node's element and fields, by identifier."""
+    """A drawing. `icons` has each node's element and fields, and `origins` where each submodel begins."""
 
     icons: dict[str, tuple[Element, Fields]] = field(default_factory=dict)
     notes: list[Fields] = field(default_factory=list)
-    submodels: list[str] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
+    origins: dict[str, Point] = field(default_factory=dict)
+
+    def drawn(self) -> list[Fields]:
+        return [*(icon for _, icon in self.icons.values()), *self.notes]
 
     def move(self, right: float, down: float) -> None:
         for fields in self._positioned():
@@ -56,52 +55,33 @@ class Sheet:
             fields["position"] = [round(value * scale) for value in fields["position"]]
 
     def _positioned(self) -> list[Fields]:
-        return [
-            each for each in (*(icon for _, icon in self.icons.values()), *self.notes) if "position" in each
-        ]
-
-    def take(self, other: "Sheet", heading: str, corner: Point) -> Box:
-        """Adds another sheet under a heading, and says where it went."""
-        own = Box.enclosing(other.boxes)
-        right, down = corner[0] - own.left, corner[1] + _HEADING + 18 * heading.count("\n") - own.top
-        other.move(right, down)
-        self.icons |= other.icons
-        self.notes += [{"text": heading, "position": list(corner)}, *other.notes]
-        self.boxes.append(Box(*corner, max(own.right + right, corner[0] + _NOTE_WIDTH), own.bottom + down))
-        return self.boxes[-1]
+        return [each for each in self.drawn() if "position" in each]
 
 
-def flattened(model: Element) -> Sheet:
-    """Each submodel has coordinates of its own, so its contents go in rows below those of its parent."""
+def sheet_of(model: Element) -> Sheet:
+    """What is drawn in a model itself, and not in its submodels."""
     sheet = Sheet()
     for child in model.children:
-        with child.locating():
-            if child.tag == "NODE":
-                sheet.icons[id_of(child)] = child, _icon_fields(child)
-            elif child.tag == "TEXTBOX":
-                sheet.notes.append(_note_fields(child))
-            else:
-                continue
-            sheet.boxes += filter(None, [_box(child)])
-    inner = [(each, flattened(each)) for each in model.all("SUBMODEL")]
-    own = Box.enclosing(sheet.boxes or [Box(0, 0, 0, -_GAP)])
-    extents = [Box.enclosing(each.boxes).grown(_GAP) for _, each in inner if each.boxes]
-    area = sum((box.right - box.left) * (box.bottom - box.top) for box in extents)
-    edge = max(own.right, own.left + math.sqrt(area))
-    x, y, bottom = own.left, own.bottom + _GAP, own.bottom
-    for submodel, contents in inner:
-        name = prose_in(submodel, "NAME") or submodel.attributes.get("ID", "")
-        sheet.submodels += [name, *contents.submodels]
-        if x > edge:
-            x, y = own.left, bottom + _GAP
-        contents.boxes = contents.boxes or [Box(0, 0, 0, 0)]
-        placed = sheet.take(contents, f"{name}\n{prose_in(submodel, 'COMMENT')}".strip(), (x, y))
-        x, bottom = placed.right + _GAP, max(bottom, placed.bottom)
+        if child.tag in ("NODE", "TEXTBOX"):
+            with child.locating():
+                if box := box_of(child):
+                    sheet.boxes.append(box)
+                if child.tag == "NODE":
+                    sheet.icons[id_of(child)] = child, _icon_fields(child, box)
+                else:
+                    sheet.notes.append(_note_fields(child, box))
     return sheet
 
 
-def _icon_fields(icon: Element) -> Fields:
-    box = _box(icon)
+def moved(icon: Element, by: Point) -> Element:
+    if not (box := box_of(icon)):
+        return icon
+    size = round(box.right - box.left), round(box.bottom - box.top)
+    position = _position((box.left + by[0], box.top + by[1]), size)
+    return replace(icon, children=[position if each.tag == "POSITION" else each for each in icon.children])
+
+
+def _icon_fields(icon: Element, box: Box | None) -> Fields:
     fields: Fields = {
         "title": prose_in(icon, "NAME"),
         "description": prose_in(icon, "COMMENT"),
@@ -114,8 +94,8 @@ def _icon_fields(icon: Element) -> Fields:
     return fields | ({"position": list(box.centre)} if box else {})
 
 
-def _note_fields(textbox: Element) -> Fields:
-    text, box = prose_in(textbox, "CAPTION"), _box(textbox)
+def _note_fields(textbox: Element, box: Box | None) -> Fields:
+    text = prose_in(textbox, "CAPTION")
     corner = [box.left, box.top] if box else [0.0, 0.0]
     return {"text": text, "position": corner, "verbatim": _look(textbox, box, _note_size(text))}
 
@@ -146,7 +126,7 @@ def textbox(note: Note, corner: Point) -> Element:
     return element("textbox", "", [caption, font, _position(corner, size)])
 
 
-def _box(owner: Element) -> Box | None:
+def box_of(owner: Element) -> Box | None:
     if not (edges := numbers(owner, "POSITION")):
         return None
     if len(edges) != 4:
@@ -162,7 +142,7 @@ def _position(corner: Point, size: tuple[int, int]) -> Element:
 
 
 def _note_size(text: str) -> tuple[int, int]:
-    return _NOTE_WIDTH, 16 * sum(1 + len(line) // 40 for line in text.split("\n"))
+    return NOTE_WIDTH, 16 * sum(1 + len(line) // 40 for line in text.split("\n"))
 
 
 def _size(verbatim: Verbatim, usual: tuple[int, int]) -> tuple[int, int]:
@@ -174,8 +154,8 @@ def _size(verbatim: Verbatim, usual: tuple[int, int]) -> tuple[int, int]:
 
 def _look(owner: Element, box: Box | None, usual_size: tuple[int, int]) -> dict[str, str]:
     found: dict[str, str] = {}
-    for tag, usual in _LOOK.items():
-        for style in owner.all(tag.upper()):
+    for style in owner.children:
+        if usual := _LOOK.get(tag := style.tag.lower()):
             found |= kept(style, tag, usual)
     if box and (size := (round(box.right - box.left), round(box.bottom - box.top))) != usual_size:
         found[_SIZE] = f"{size[0]} {size[1]}"

@@ -1,36 +1,29 @@
-"""What XDSL has no place for travels in one user property, which GeNIe keeps.
-
-For each field it holds what the file's own elements said when it was written, and what was meant. Once the
-elements say something else, someone has changed them in GeNIe, and they win.
-"""
+"""Our private properties, as one user property of GeNIe's, and the user properties of others."""
 
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from pgmstudio.errors import FileError, StudioError
 from pgmstudio.formats.native import explained
-from pgmstudio.formats.xdsl.markup import Fields, Verbatim, element, legal_id
+from pgmstudio.formats.private import Extras, Fields, decoded, pruned, still_meant
+from pgmstudio.formats.xdsl.markup import Verbatim, element, legal_id
 from pgmstudio.formats.xmltree import Element
 
 _OURS = "pgmstudio"
 _THEIRS = "xdsl property "
 
-#: By field: what the elements said, and what was meant. None is the field's default.
-Extras = dict[str, tuple[Any, Any]]
 T = TypeVar("T")
 
 
 def extras_of(owner: Element) -> Extras:
     for each in owner.all("PROPERTY"):
         if each.attributes.get("ID") == _OURS:
-            try:
-                return msgspec.json.decode(each.text, type=Extras)
-            except (msgspec.DecodeError, RecursionError):
-                raise FileError(f"The property {_OURS} is damaged.") from None
+            found: Extras = decoded(each.text, f"property {_OURS}", Extras)
+            return found
     return {}
 
 
@@ -46,16 +39,6 @@ def their_elements(verbatim: Verbatim) -> list[Element]:
 
 def our_elements(extras: Extras) -> list[Element]:
     return [element("property", json.dumps(extras), id=_OURS)] if extras else []
-
-
-def differences(said: Fields, meant: Fields) -> Extras:
-    # Through JSON, as it will be compared on reading.
-    said, meant = (json.loads(json.dumps(pruned(each))) for each in (said, meant))
-    return {key: (said.get(key), meant.get(key)) for key in said | meant if said.get(key) != meant.get(key)}
-
-
-def pruned(fields: Fields) -> Fields:
-    return {key: value for key, value in fields.items() if value not in (None, "", [], {}, ())}
 
 
 def meaning(extras: Extras, key: str, said: object, kind: type[T]) -> T | None:
@@ -74,7 +57,7 @@ def converted(value: object, kind: type[T]) -> T:
 def built(make: Callable[[Fields], T], said: Fields, extras: Extras, omit: Callable[[str], None]) -> T:
     """With all the extras that hold, but for those that no longer fit, such as advice on a deleted state."""
     fields = pruned(said)
-    holding = {key: meant for key, (written, meant) in extras.items() if fields.get(key) == written}
+    holding = still_meant(extras, fields)
     with suppress(StudioError):
         return make(pruned(fields | holding))
     made = make(fields)

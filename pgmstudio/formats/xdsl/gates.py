@@ -15,7 +15,7 @@ from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.tables import Family
 from pgmstudio.formats.xdsl.markup import element, words
 from pgmstudio.formats.xmltree import Element
-from pgmstudio.model import Distribution
+from pgmstudio.model import Distribution, Node
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.notation import counted
 
@@ -51,6 +51,12 @@ def writable_gate(distribution: Distribution) -> Gate | None:
     if not isinstance(distribution, Gate) or min(distribution.shape) < 2:
         return None
     return distribution if all(map(distribution.harmless, range(len(distribution.blocks)))) else None
+
+
+def written_order(node: Node) -> Sequence[int]:
+    """The node's states as the file lists them."""
+    gate = writable_gate(node.distribution)
+    return gate.severity[::-1] if gate else range(len(node.states))
 
 
 def gate_elements(gate: Gate, orders: Sequence[Sequence[int]]) -> list[Element]:

@@ -2,16 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
-from typing import Any
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.identifiers import identifier
 from pgmstudio.formats.xmltree import Element
 
-#: Some fields of a record, as plain values.
-Fields = dict[str, Any]
 #: Details of a file that the studio has no use for but hands back, each under `xdsl <place> <attribute>`.
 Verbatim = Mapping[str, str]
 
@@ -20,17 +17,21 @@ _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def legal_id(text: str) -> str:
     """A letter, then letters, digits and underscores. Letters past ASCII are allowed, and so stay."""
-    return text if text[:1].isalpha() and re.fullmatch(r"\w+", text) else identifier(text)
+    return text if text[:1].isalpha() and text.replace("_", "").isalnum() else identifier(text)
 
 
 def element(tag: str, text: str = "", children: Iterable[Element] = (), /, **attributes: str) -> Element:
     """As `xmltree` would give it. Empty attributes are left out."""
-    named = {
-        name.upper(): re.sub("[\t\n]", " ", _FORBIDDEN.sub("", value))
-        for name, value in attributes.items()
-        if value
-    }
-    return Element(tag.upper(), named, 0, list(children), [_FORBIDDEN.sub("", text)])
+    named = {name.upper(): _one_line(value) for name, value in attributes.items() if value}
+    return Element(tag.upper(), named, 0, list(children), [_allowed(text)] if text else [])
+
+
+def _allowed(text: str) -> str:
+    return text if text.isprintable() else _FORBIDDEN.sub("", text)
+
+
+def _one_line(text: str) -> str:
+    return text if text.isprintable() else re.sub("[\t\n]", " ", _allowed(text))
 
 
 def prose(tag: str, text: str) -> Element:
@@ -43,7 +44,8 @@ def prose_in(parent: Element, tag: str) -> str:
 
 
 def words(parent: Element, tag: str) -> list[str]:
-    return parent.one(tag).text.split() if parent.all(tag) else []
+    found = parent.all(tag)
+    return (found[0] if len(found) == 1 else parent.one(tag)).text.split() if found else []
 
 
 def numbers(parent: Element, tag: str, infinite: bool = False) -> list[float]:
@@ -66,26 +68,27 @@ def id_of(owner: Element) -> str:
 
 def kept(owner: Element, place: str, usual: Mapping[str, str]) -> dict[str, str]:
     """Those of the attributes named in `usual` that have another value."""
-    values = {name: owner.attributes.get(name.upper(), "") for name in usual}
-    return {f"xdsl {place} {name}": value for name, value in values.items() if value != usual[name]}
+    found = {}
+    for name, default in usual.items():
+        if (value := owner.attributes.get(name.upper(), "")) != default:
+            found[f"xdsl {place} {name}"] = value
+    return found
 
 
 def handed_back(verbatim: Verbatim, place: str, usual: Mapping[str, str]) -> dict[str, str]:
+    if not verbatim:
+        return dict(usual)
     return {name: verbatim.get(f"xdsl {place} {name}", value) for name, value in usual.items()}
 
 
-def serialised(root: Element) -> bytes:
-    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *_lines(root, ""), ""]).encode()
-
-
-def _lines(each: Element, margin: str) -> Iterator[str]:
+def markup(each: Element, margin: str = "") -> str:
     tag = each.tag.lower()
-    pairs = (f' {name.lower()}="{escape(value)}"' for name, value in each.attributes.items())
-    opening = f"{margin}<{tag}{''.join(pairs)}"
+    opening = f"{margin}<{tag}"
+    for name, value in each.attributes.items():
+        opening += f' {name.lower()}="{value if value.isalnum() else escape(value)}"'
     if each.children:
-        yield f"{opening}>"
-        for child in each.children:
-            yield from _lines(child, f"{margin}\t")
-        yield f"{margin}</{tag}>"
-    else:
-        yield f"{opening}>{escape(each.text, quote=False)}</{tag}>" if each.text else f"{opening} />"
+        inner = margin + "\t"
+        return "\n".join(
+            [f"{opening}>", *[markup(child, inner) for child in each.children], f"{margin}</{tag}>"]
+        )
+    return f"{opening}>{escape(text, quote=False)}</{tag}>" if (text := each.text) else f"{opening} />"

@@ -6,20 +6,23 @@ from collections.abc import Mapping
 import numpy as np
 
 from pgmstudio.errors import FileError, ModelError, suggest
-from pgmstudio.formats import records, xmltree
+from pgmstudio.formats import conversion, records, xmltree
+from pgmstudio.formats.private import Fields, with_rows
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
 from pgmstudio.formats.tables import Family
 from pgmstudio.formats.xdsl.definitions import KINDS, Definition
-from pgmstudio.formats.xdsl.drawing import Sheet, flattened
+from pgmstudio.formats.xdsl.drawing import Sheet
 from pgmstudio.formats.xdsl.dynamic import check_dynamic, over_time, place_in_time
 from pgmstudio.formats.xdsl.extras import built, converted, extras_of, meaning, user_properties
 from pgmstudio.formats.xdsl.gates import gate_of
-from pgmstudio.formats.xdsl.markup import Fields, element, id_of, kept, legal_id, numbers, prose_in, words
+from pgmstudio.formats.xdsl.markup import element, id_of, kept, legal_id, numbers, prose_in, words
+from pgmstudio.formats.xdsl.parts import with_genie_parts
+from pgmstudio.formats.xdsl.submodels import flattened, submodels
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.spread import MAX_SPREAD
 from pgmstudio.limits import check_node_count, check_table_shape
-from pgmstudio.model import Distribution, Network, Node, Table
+from pgmstudio.model import Distribution, Network, Node, Point, Table
 from pgmstudio.model.findings import likelihood
 from pgmstudio.model.node import first_repeat
 
@@ -47,7 +50,6 @@ _IN_WORDS = {
     "COSTCOMMENT": "comments on costs",
     "TARGET": "the targets of cases",
 }
-_BARE_TABLE = {"kind": "table", "rows": records.NO_ROWS}
 
 
 def loads(data: bytes, reading: Reading) -> Network:
@@ -57,9 +59,9 @@ def loads(data: bytes, reading: Reading) -> Network:
     check_dynamic(_part(root, "NODES"), _part(root, "DYNAMIC"))
     reading.foreign = True
     definitions, extras = _definitions(root, reading), extras_of(_part(root, "PROPERTIES"))
-    sheet, costs = flattened(_genie(root)), _costs(root, reading)
-    _omit_unread(root, sheet, reading)
-    sheet.move(*meaning(extras, "origin", None, tuple[float, float]) or (0, 0))
+    sheet = flattened(_genie(root), meaning(extras, "origins", None, dict[str, Point]) or {})
+    costs = _costs(root, definitions, reading)
+    _omit_unread(root, sheet, definitions, reading)
     scale = meaning(extras, "scale", None, float) or 1
     sheet.spread(scale if 1 < scale <= MAX_SPREAD else 1)
     nodes = {}
@@ -67,12 +69,12 @@ def loads(data: bytes, reading: Reading) -> Network:
         with each.source.locating():
             icon = sheet.icons[name][1] if name in sheet.icons else {}
             nodes[name] = _node(each, definitions, each.fields(icon, costs.get(name)), reading)
-    said: Fields = network_fields(root, sheet) | {"cases": _cases(root, definitions, nodes, reading)}
+    said: Fields = said_of_network(root, sheet) | {"cases": _cases(root, definitions, nodes, reading)}
     order = meaning(extras, "nodes", list(nodes), list[str]) or []
     listed = [nodes[name] for name in (order if sorted(order) == sorted(nodes) else nodes)]
 
     def make(fields: Fields) -> Network:
-        return records.network_of(converted(fields | records.HEADER, NetworkRecord), listed)
+        return conversion.network_of(converted(fields | records.HEADER, NetworkRecord), listed)
 
     def later(source: Element, own: Definition, earlier: list[Definition]) -> Distribution:
         members = [*(definitions[name] for name in own.parents), *earlier, own]
@@ -81,15 +83,18 @@ def loads(data: bytes, reading: Reading) -> Network:
         return _ordered(_distribution(source, Family(own.id, names, states, reading), reading), members)
 
     net = built(make, said, extras, reading.omit)
+    unused = [each for each in _part(root, "NODES").children if id_of(each) not in definitions]
+    names = {name: each.name for name, each in definitions.items()}
+    net = with_genie_parts(net, _genie(root), sheet, unused, names)
     return over_time(net, _part(root, "DYNAMIC"), definitions, later)
 
 
 def root_attributes(title: str) -> dict[str, str]:
     """The usual values."""
-    return {"id": legal_id(title), "numsamples": "10000", "discsamples": "10000"}
+    return {"id": legal_id(title), "numsamples": "10000", "discsamples": "10000", "rejectoutliers": ""}
 
 
-def network_fields(root: Element, sheet: Sheet) -> Fields:
+def said_of_network(root: Element, sheet: Sheet) -> Fields:
     """All that the elements say of the network, but for its cases."""
     genie = _genie(root)
     title = genie.attributes.get("NAME") or root.attributes.get("ID", "")
@@ -119,13 +124,13 @@ def _definitions(root: Element, reading: Reading) -> dict[str, Definition]:
         with source.locating():
             ids.append(name := id_of(source))
             if source.tag in _UTILITIES:
-                reading.omit("utilities", name, standing=True)
+                reading.set_aside("utilities", name)
             elif place_in_time(source) == "terminal":
                 lacking[name] = "terminal"
                 reading.omit("nodes that follow only the last time step", name, standing=True)
             elif source.tag not in KINDS:
                 lacking[name] = _LACKING.get(source.tag, f"<{source.tag.lower()}>")
-                reading.omit(f"{lacking[name]} nodes", name, standing=True)
+                reading.set_aside(f"{lacking[name]} nodes", name)
             else:
                 for parent in words(source, "PARENTS"):
                     children[parent].append(name)
@@ -135,7 +140,7 @@ def _definitions(root: Element, reading: Reading) -> dict[str, Definition]:
     while waiting:
         for child in children[waiting.pop()]:
             if child not in gone:
-                reading.omit("nodes that depend on one that is left out", child, standing=True)
+                reading.set_aside("nodes that depend on an unused one", child)
                 gone.add(child)
                 waiting.append(child)
     found = {}
@@ -171,17 +176,15 @@ def _node(own: Definition, definitions: Mapping[str, Definition], said: Fields, 
     def make(fields: Fields) -> Node:
         saved = fields["distribution"] if isinstance(fields.get("distribution"), dict) else {}
         fixed = {"name": own.name, "states": own.states, "parents": names}
-        record = converted(
-            fields | fixed | {"distribution": saved if "kind" in saved else _BARE_TABLE | saved}, NodeRecord
-        )
+        record = converted(fields | fixed | {"distribution": with_rows(saved)}, NodeRecord)
         if not isinstance(record.distribution, TableRecord):
             named = Family(own.name, names, {each.name: each.states for each in members})
-            return records.node_of(record, records.kind_of(record.distribution, named))
+            return conversion.node_of(record, conversion.kind_of(record.distribution, named))
         if saved and isinstance(given, Table):
-            return records.node_of(
-                record, records.table_of(record.distribution, given.probabilities, own.name)
+            return conversion.node_of(
+                record, conversion.table_of(record.distribution, given.probabilities, own.name)
             )
-        return records.node_of(record, given)
+        return conversion.node_of(record, given)
 
     return built(make, said, own.extras, lambda what: reading.omit(what, own.name))
 
@@ -219,12 +222,14 @@ def _ordered(given: Distribution, members: list[Definition]) -> Distribution:
     return given.with_state_order(orders[-1])
 
 
-def _costs(root: Element, reading: Reading) -> dict[str, float]:
+def _costs(root: Element, definitions: Mapping[str, Definition], reading: Reading) -> dict[str, float]:
     costs = {}
     for each in _part(root, "OBSERVATIONCOST").all("NODE"):
         with each.locating():
             values = set(numbers(each, "COST"))
-            if len(values) > 1:
+            if id_of(each) not in definitions:
+                reading.omit("the costs of unused nodes", id_of(each))
+            elif len(values) > 1:
                 reading.omit("costs that depend on other nodes", id_of(each))
             elif min(values, default=0) < 0:
                 reading.omit("negative costs", id_of(each))
@@ -262,15 +267,17 @@ def _cases(
     return list(cases.values())
 
 
-def _omit_unread(root: Element, sheet: Sheet, reading: Reading) -> None:
+def _omit_unread(
+    root: Element, sheet: Sheet, definitions: Mapping[str, Definition], reading: Reading
+) -> None:
     for owner in (root, _part(root, "EXTENSIONS"), _genie(root)):
         _omit_children(owner, reading)
     for name, (icon, _) in sheet.icons.items():
-        _omit_children(icon, reading, name)
-    for comment in _genie(root).all("ARCCOMMENT"):
-        reading.omit("comments on the arcs into a node", comment.attributes.get("CHILD"))
-    for name in sheet.submodels:
-        reading.omit("The nodes of each submodel are drawn under its name, on the one canvas.", name)
+        if name in definitions:
+            _omit_children(icon, reading, name)
+    for model in (_genie(root), *(each for each, _ in submodels(_genie(root)))):
+        for comment in model.all("ARCCOMMENT"):
+            reading.omit("comments on the arcs into a node", comment.attributes.get("CHILD"))
 
 
 def _omit_children(owner: Element, reading: Reading, node: str | None = None) -> None:

@@ -1,32 +1,37 @@
 """From a network to XDSL, by SMILE's schema: parents first, at least two states, elements in their order."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from pgmstudio.formats import records
+from pgmstudio.formats.carried import GENIE, without_parts
 from pgmstudio.formats.identifiers import stand_ins
-from pgmstudio.formats.tables import row_texts
+from pgmstudio.formats.private import Extras, Fields, differences, network_fields, node_fields
+from pgmstudio.formats.tables import run_text
 from pgmstudio.formats.writing import parents_first
 from pgmstudio.formats.xdsl import drawing
 from pgmstudio.formats.xdsl.definitions import (
+    CHANCE,
     DIAGTYPES,
     OWN_INTERVALS,
     STATE_ATTRIBUTES,
     Definition,
     node_attributes,
 )
-from pgmstudio.formats.xdsl.extras import Extras, differences, our_elements, their_elements
-from pgmstudio.formats.xdsl.gates import gate_elements, writable_gate
-from pgmstudio.formats.xdsl.markup import Fields, element, handed_back, legal_id, prose, prose_in, serialised
-from pgmstudio.formats.xdsl.reader import APP, GENIE_ATTRIBUTES, OWN_CASES, network_fields, root_attributes
+from pgmstudio.formats.xdsl.extras import our_elements, their_elements
+from pgmstudio.formats.xdsl.gates import gate_elements, writable_gate, written_order
+from pgmstudio.formats.xdsl.markup import element, handed_back, legal_id, markup, prose, prose_in
+from pgmstudio.formats.xdsl.parts import Submodel, Unused, genie_parts
+from pgmstudio.formats.xdsl.reader import APP, GENIE_ATTRIBUTES, OWN_CASES, root_attributes, said_of_network
+from pgmstudio.formats.xdsl.submodels import HEADING, MAIN, WITHIN, flattened, retitle
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.layout import placed
 from pgmstudio.graph.spread import spread_of
-from pgmstudio.model import Case, Network, Node, Point, Table
+from pgmstudio.model import Case, Network, Node, Point
 from pgmstudio.model.findings import observations, observed_state
 from pgmstudio.model.intervals import ends, quantity
 
@@ -46,15 +51,16 @@ def dumps(net: Network) -> bytes:
     ids = stand_ins(net.names, legal_id)
     spelt = {node.name: _spelt(node, ids[node.name]) for node in net}
     scale = spread_of(net)
-    genie, origin = _genie(net, ids, scale)
-    sheet = drawing.flattened(genie)
-    sheet.move(*origin)
+    inner, unused = genie_parts(net, ids)
+    net = without_parts(net, GENIE)
+    genie, origins = _genie(net, ids, scale, inner, unused)
+    sheet = flattened(genie, origins)
     sheet.spread(scale)
     definitions: dict[str, Definition] = {}
     for node in parents_first(net):
         own = definitions[node.name] = _definition(node, [spelt[name] for name in (*node.parents, node.name)])
         said = own.fields(sheet.icons[own.id][1], node.cost)
-        _add_extras(net, node, own, said, [definitions[name] for name in node.parents])
+        _add_extras(net, node, spelt[node.name], own, said, [definitions[name] for name in node.parents])
 
     properties = element("properties", "", their_elements(net.verbatim))
     costs = [
@@ -65,7 +71,11 @@ def dumps(net: Network) -> bytes:
     cases = [_case(net, case, spelt) for case in net.cases if OWN_CASES in net.verbatim]
     parts = [
         properties,
-        element("nodes", "", (each.source for each in definitions.values())),
+        element(
+            "nodes",
+            "",
+            [*(each.source for each in definitions.values()), *(each.definition for each in unused)],
+        ),
         *([element("observationcost", "", costs)] if costs else []),
         *([element("cases", "", (each for each, _ in cases))] if cases else []),
         element("extensions", "", [genie]),
@@ -74,50 +84,71 @@ def dumps(net: Network) -> bytes:
     attributes = handed_back(net.verbatim, "smile", usual)
     root = element("smile", "", parts, version="1.0", **attributes | {"id": attributes["id"] or usual["id"]})
 
-    meant = records.as_plain(records.network_record(net))
-    del meant["format"], meant["version"]
+    meant = network_fields(net)
     meant["cases"] = [{"findings": {}, "description": ""} | case for case in meant.get("cases", ())]
-    extras = differences(network_fields(root, sheet) | {"cases": [said for _, said in cases]}, meant)
+    extras = differences(said_of_network(root, sheet) | {"cases": [said for _, said in cases]}, meant)
     if scale != 1:
         extras["scale"] = None, scale
-    if any(origin):
-        extras["origin"] = None, origin
+    if origins != {MAIN: (0, 0)}:
+        extras["origins"] = None, origins
     if tuple(definitions) != net.names:
         extras["nodes"] = [ids[name] for name in definitions], list(ids.values())
     properties.children += our_elements(extras)
     if not properties.children:
         del root.children[0]
-    return serialised(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{markup(root)}\n'.encode()
 
 
 def _spelt(node: Node, name: str) -> _Spelt:
     ids = list(stand_ins(node.states, legal_id).values())
     if len(ids) == 1:
         return _Spelt(name, [ids[0], f"not_{ids[0]}"], [0, 0])
-    gate = writable_gate(node.distribution)
-    order = gate.severity[::-1] if gate else range(len(ids))
+    order = written_order(node)
     return _Spelt(name, [ids[state] for state in order], order)
 
 
-def _genie(net: Network, ids: Mapping[str, str], scale: float) -> tuple[Element, Point]:
-    """The drawing, and where its origin is on our canvas. GeNIe's has nothing above or left of it."""
-    drawn = net if all(node.position for node in net) else placed(net)
+def _genie(
+    net: Network, ids: Mapping[str, str], scale: float, inner: Mapping[str, Submodel], unused: list[Unused]
+) -> tuple[Element, dict[str, Point]]:
+    """The drawing, and where each of its sheets begins on our canvas."""
+    attributes = handed_back(net.verbatim, "genie", GENIE_ATTRIBUTES)
+    comment = [prose("comment", net.description)] if net.description else []
+    genie = element("genie", "", comment, version="1.0", app=APP, name=net.title, **attributes)
+    genie.attributes["NAME"] = genie.attributes.get("NAME") or "Untitled"
+    sheets = {MAIN: genie} | {name: each.element for name, each in inner.items()}
+    origins: dict[str, Point] = {MAIN: (0, 0)} | {name: each.origin for name, each in inner.items()}
+    #: On each sheet, the corner of everything drawn there and what draws it.
+    contents: dict[str, list[tuple[Point, Callable[[Point], Element]]]] = {name: [] for name in sheets}
 
     def shrunk(point: Point) -> Point:
         return point[0] / scale, point[1] / scale
 
-    corners = [drawing.corner_of(node, shrunk(node.position or (0, 0))) for node in drawn]
-    corners += [shrunk(note.position) for note in drawn.notes]
-    left, top = (min((corner[axis] for corner in corners), default=0) for axis in (0, 1))
-    x, y = (math.floor(edge) - _MARGIN if edge < 0 else 0 for edge in (left, top))
-    moved = ((corner[0] - x, corner[1] - y) for corner in corners)
-    children = [prose("comment", net.description)] if net.description else []
-    children += [drawing.icon(node, ids[node.name], next(moved)) for node in net]
-    children += [drawing.textbox(note, next(moved)) for note in net.notes]
-    attributes = handed_back(net.verbatim, "genie", GENIE_ATTRIBUTES)
-    genie = element("genie", "", children, version="1.0", app=APP, name=net.title, **attributes)
-    genie.attributes["NAME"] = genie.attributes.get("NAME") or "Untitled"
-    return genie, (x, y)
+    for node in net if all(node.position for node in net) else placed(net):
+        corner = drawing.corner_of(node, shrunk(node.position or (0, 0)))
+        sheet = contents.get(node.verbatim.get(WITHIN, MAIN), contents[MAIN])
+        sheet.append((corner, partial(drawing.icon, node, ids[node.name])))
+    for each in unused:
+        for icon in each.icons:
+            left, top, *_ = drawing.box_of(icon) or (0, 0)
+            contents[each.within].append(
+                ((left, top), partial(drawing.moved, drawing.moved(icon, (-left, -top))))
+            )
+    for note in net.notes:
+        if submodel := inner.get(note.verbatim.get(HEADING, MAIN)):
+            retitle(submodel.element, note.text)
+        else:
+            sheet = contents.get(note.verbatim.get(WITHIN, MAIN), contents[MAIN])
+            sheet.append((shrunk(note.position), partial(drawing.textbox, note)))
+    for name, sheet in contents.items():
+        # GeNIe shows nothing above or left of a sheet's origin.
+        edges = (min((corner[axis] for corner, _ in sheet), default=math.inf) for axis in (0, 1))
+        pairs = zip(edges, origins[name], strict=True)
+        x, y = (math.floor(edge) - _MARGIN if edge < start - 0.5 else start for edge, start in pairs)
+        origins[name] = x, y
+        sheets[name].children += [draw((left - x, top - y)) for (left, top), draw in sheet]
+    for submodel in inner.values():
+        sheets[submodel.within].children.append(submodel.element)
+    return genie, origins
 
 
 def _definition(node: Node, family: Sequence[_Spelt]) -> Definition:
@@ -145,16 +176,12 @@ def _names(node: Node, own: _Spelt) -> Extras:
 
 
 def _add_extras(
-    net: Network, node: Node, own: Definition, said: Fields, parents: Sequence[Definition]
+    net: Network, node: Node, spelt: _Spelt, own: Definition, said: Fields, parents: Sequence[Definition]
 ) -> None:
-    meant = records.as_plain(records.node_record(net, node))
-    saved = meant.pop("distribution")
-    for key in ("name", "states", "parents"):
-        meant.pop(key, None)
-    extras = _names(node, _spelt(node, own.id)) | differences(said, meant)
-    if isinstance(node.distribution, Table):
-        del saved["kind"], saved["rows"]
-    elif (gate := writable_gate(node.distribution)) and not (gate.conjunctive or gate.fitted or gate.mark):
+    meant = node_fields(net, node)
+    saved = meant.pop("distribution", None)
+    extras = _names(node, spelt) | differences(said, meant)
+    if (gate := writable_gate(node.distribution)) and not (gate.conjunctive or gate.fitted or gate.mark):
         saved = None
     if saved:
         extras["distribution"] = own.fingerprint(parents), saved
@@ -184,12 +211,15 @@ def _numbers(node: Node, family: Sequence[_Spelt]) -> tuple[str, list[Element]]:
         return "decision", []
     if gate := writable_gate(node.distribution):
         return "noisymax", gate_elements(gate, orders)
-    cells = node.table("XDSL").probabilities[np.ix_(*orders[:-1], range(len(node.states)))]
-    if np.count_nonzero(cells) * len(node.states) == cells.size and (cells.max(axis=-1) == 1).all():
+    cells = node.table("XDSL").probabilities
+    for axis, order in enumerate(orders[:-1]):
+        cells = cells if isinstance(order, range) else cells.take(order, axis)
+    certain = np.count_nonzero(cells) * len(node.states) == cells.size and (cells.max(axis=-1) == 1).all()
+    if certain and (CHANCE not in node.verbatim or len(node.states) == 1):
         results = (family[-1].ids[state] for state in cells.argmax(axis=-1).ravel().tolist())
         return "deterministic", [element("resultingstates", " ".join(results))]
     # On one line, since pgmpy splits at single blanks.
-    return "cpt", [element("probabilities", " ".join(row_texts(Table(cells), " ")))]
+    return "cpt", [element("probabilities", run_text(cells))]
 
 
 def _case(net: Network, case: Case, spelt: Mapping[str, _Spelt]) -> tuple[Element, Fields]:
