@@ -1,21 +1,17 @@
 """Ctrl+K: find any node, finding or command by typing part of it."""
 
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from heapq import nsmallest
+from __future__ import annotations
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from heapq import nsmallest
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Finding
@@ -23,13 +19,14 @@ from pgmstudio.model.findings import describe as describe_finding
 from pgmstudio.model.findings import with_finding
 from pgmstudio.model.intervals import looks_numeric, read_measurement
 
-from . import theme
 from .actions import Actions
 from .session import Session
 from .text import describe
 
+if TYPE_CHECKING:
+    from .finder_list import FinderList
+
 SHOWN = 12
-LIST_WIDTH = 520
 
 
 @dataclass(frozen=True)
@@ -52,16 +49,6 @@ class Match:
         return 3 if all(word in f"{text} {self.keywords.casefold()}" for word in words) else None
 
 
-class TwoColumns(QStyledItemDelegate):
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        super().paint(painter, option, index)
-        painter.setPen(QColor(theme.colours().muted))
-        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(option.rect.adjusted(0, 0, -8, 0), right, index.data(Qt.ItemDataRole.UserRole))
-
-
 class Finder(QLineEdit):
     #: The search is over, and the keyboard should go back to the canvas.
     finished = Signal()
@@ -70,23 +57,24 @@ class Finder(QLineEdit):
         super().__init__(window)
         self._session = session
         self._actions = actions
-        self._matches: list[Match] = []
+        self._matches: Sequence[Match] = []
         keys = QKeySequence("Ctrl+K").toString(QKeySequence.SequenceFormat.NativeText)
         self.setPlaceholderText(f"Find a node or command   {keys}")
         describe(
             self, "Find a node or command", "Type part of a node, a command, or a node and its state or value"
         )
         self.setFixedWidth(290)
-        self.list = QListWidget(window)
-        self.list.setProperty("kind", "floating")
-        self.list.setAccessibleName("Matches")
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setItemDelegate(TwoColumns(self.list))
-        self.list.hide()
-        self.list.itemClicked.connect(self._choose)
         self.textEdited.connect(self._search)
         self.returnPressed.connect(self._choose)
+
+    @cached_property
+    def list(self) -> FinderList:
+        """Made on first use, as Qt's item views are slow to load."""
+        from .finder_list import FinderList
+
+        made = FinderList(self)
+        made.itemClicked.connect(self._choose)
+        return made
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -148,10 +136,10 @@ class Finder(QLineEdit):
 
     def _search(self, text: str) -> None:
         typed = " ".join(text.casefold().replace("=", " ").replace(":", " ").split())
-        self.list.clear()
-        self.list.setVisible(bool(typed))
         self._matches = []
         if not typed:
+            self.list.clear()
+            self.list.hide()
             return
         ranked = (
             (rank, match) for match in self._candidates(typed) if (rank := match.rank(typed)) is not None
@@ -159,17 +147,9 @@ class Finder(QLineEdit):
         # A measurement goes before a state whose name merely holds the same digits.
         best = nsmallest(SHOWN, [*self._measurements(typed), *ranked], key=lambda pair: pair[0])
         self._matches = [match for _, match in best]
-        for match in self._matches or [Match("No node or command has those words", "", str)]:
-            shown = self.fontMetrics().elidedText(match.text, Qt.TextElideMode.ElideMiddle, LIST_WIDTH - 130)
-            item = QListWidgetItem(f"{shown}\n{match.reason}".strip(), self.list)
-            item.setData(Qt.ItemDataRole.UserRole, match.detail)
-            if match.reason:
-                item.setForeground(QColor(theme.colours().muted))
+        shown = self._matches or [Match("No node or command has those words", "", str)]
+        self.list.drop_down((match.text, match.detail, match.reason) for match in shown)
         self.list.setCurrentRow(0 if self._matches else -1)
-        corner = self.mapTo(self.window(), QPoint(self.width() - LIST_WIDTH, self.height() + 4))
-        height = sum(map(self.list.sizeHintForRow, range(self.list.count()))) + 2 * self.list.frameWidth()
-        self.list.setGeometry(max(corner.x(), 0), corner.y(), LIST_WIDTH, height)
-        self.list.raise_()
 
     def _choose(self) -> None:
         if self._matches:

@@ -20,7 +20,7 @@ from pgmstudio.model import Node, edits
 from pgmstudio.model.intervals import wording
 
 from ..controls import button
-from ..finder import TwoColumns
+from ..finder_list import TwoColumns
 from ..numeric.interval_form import IntervalForm
 from ..session import Session
 from ..text import describe
