@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.inference.jit import entry
-from pgmstudio.model import Floats, Network
+from pgmstudio.model import Distribution, Floats, Indexes, Network, Table
 from pgmstudio.model.observations import Codes, Observations
 
 #: Nodes by their place in the network, in the order of a table's axes.
@@ -30,6 +30,35 @@ _ROWS_TO_PACK = 20_000
 def families_of(net: Network) -> list[Family]:
     place = {name: index for index, name in enumerate(net.names)}
     return [tuple(place[name] for name in (*node.parents, node.name)) for node in net]
+
+
+def distinct(codes: NDArray[np.integer[Any]]) -> tuple[Indexes, Indexes]:
+    """One row of each sort, and which of those each row is. `codes` has axes `(node, row)`.
+
+    Rows are told apart by a 64-bit hash, as sorting whole rows takes many times as long.
+    """
+    tags = np.random.default_rng(0).integers(2**64, size=len(codes), dtype=np.uint64) | np.uint64(1)
+    hashes = np.zeros(codes.shape[1], np.uint64)
+    for column, tag in zip(codes, tags, strict=True):
+        hashes += column.astype(np.uint64) * tag
+    sorts, group = np.unique(hashes, return_inverse=True)
+    examples = np.empty(len(sorts), np.intp)
+    examples[group] = np.arange(len(group))
+    return examples, group
+
+
+def log_chances(own: Distribution, codes: NDArray[np.integer[Any]]) -> Floats:
+    """For each row, ln P(the node's state | its parents'). `codes` has axes `(member, row)`, and no gaps."""
+    if not (height := codes.shape[1]):
+        return np.empty(0)
+    with np.errstate(divide="ignore"):
+        if not isinstance(own, Table):
+            return np.log(own.rows_at(codes[:-1].T.astype(np.intp))[np.arange(height), codes[-1]])
+        cells = codes[0].astype(np.intp)
+        for column, size in zip(codes[1:], own.shape[1:], strict=True):
+            cells *= size
+            cells += column
+        return np.log(own.probabilities).take(cells)
 
 
 def count(observations: Observations, sizes: Sequence[int], families: Sequence[Family]) -> list[Floats]:

@@ -169,6 +169,28 @@ def test_old_faithful(shared):
     assert pgm.fit(usual.network, path).network["G"].distribution.inferred.sum() == approx(272)
 
 
+def overlapping(rows, seed):
+    random = np.random.default_rng(seed)
+    return frame(waiting=random.normal(np.where(random.random(rows) < 0.3, 0, 3), 1))
+
+
+def test_overlapping_groups_reach_scikit_learns_top_in_a_fraction_of_the_iterations():
+    peer = pytest.importorskip("sklearn.mixture").GaussianMixture(2, tol=1e-13, reg_covar=0, max_iter=5000)
+    data = overlapping(1000, 0)
+    peer.set_params(random_state=0).fit(data.to_numpy())
+    result, order = pgm.fit(MIXTURE, data, prior=0, restarts=1), peer.means_.ravel().argsort()
+    assert result.network["waiting"].distribution.intercept == approx(peer.means_.ravel()[order], abs=1e-3)
+    assert result.network["G"].distribution.probabilities == approx(peer.weights_[order], abs=1e-4)
+    assert result.converged and len(result.trace) < peer.n_iter_ / 4
+
+
+def test_the_groups_shares_get_intervals_that_are_narrow_and_cover_the_truth():
+    fits = (pgm.fit(MIXTURE, overlapping(1500, seed), restarts=1) for seed in range(60))
+    low, high = np.array([fit["G"].intervals() for fit in fits])[:, :, 0].T
+    assert 0.88 < np.mean((low < 0.3) & (high > 0.3)) < 1
+    assert np.mean(high - low) == approx(2 * 1.96 * np.std((low + high) / 2), rel=0.25)
+
+
 def test_a_group_cannot_collapse_unnoticed():
     result = pgm.fit(MIXTURE, frame(waiting=[0.0] * 20 + list(np.linspace(50, 60, 20))))
     assert result.network["waiting"].distribution.variance.min() > 0

@@ -1,13 +1,13 @@
-from itertools import islice
-
 import numpy as np
 from hypothesis import given
 from numpy.testing import assert_allclose
 
 import pgmstudio as pgm
-from pgmstudio.learning.kinds.gate import climb, fit_gate
+from pgmstudio.learning.ascent import Ascent, Effort
+from pgmstudio.learning.kinds.gate import GateSteps, fit_gate
 from pgmstudio.model import Mark
 from pgmstudio.model.kinds.gate import Gate
+from pgmstudio.progress import unwatched
 from tests.gates import fever, random_gate, random_gates
 
 
@@ -20,11 +20,14 @@ def test_the_objective_is_the_penalised_likelihood_and_never_falls(gate):
     states = cells(gate)
     cases = np.random.default_rng(0).poisson(2, len(states)) / 2
     harmless = [gate.harmless(axis)[0] for axis in range(len(gate.blocks))]
-    trace, steps = zip(*islice(climb(gate, harmless, states, cases), 30), strict=True)
+    steps = GateSteps(gate, harmless, states, cases)
+    ascent = Ascent(steps, steps.start)
+    ascent.climb(Effort(limit=30), 0)
+    trace, rows = [*ascent.trace, steps.expect(ascent.numbers, unwatched)[0]], ascent.numbers["rows"].rows
     assert np.diff(trace).min() > -1e-10
-    *blocks, leak = np.split(steps[-1][:, gate.ranks], np.cumsum(gate.shape[:-1]))
+    *blocks, leak = np.split(rows[:, gate.ranks], np.cumsum(gate.shape[:-1]))
     likelihood = cases @ np.log(Gate.noisy_max(blocks, leak[0], gate.severity).expanded().rows.ravel())
-    free = np.log(steps[-1][steps[-1][:, 0] < 1])
+    free = np.log(rows[rows[:, 0] < 1])
     assert_allclose(trace[-1], likelihood + 0.9 * free[:, 0].sum() + 0.1 * free[:, 1:].mean(axis=1).sum())
 
 

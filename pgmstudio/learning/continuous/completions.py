@@ -1,10 +1,15 @@
-"""The E step with continuous nodes: gaps in states are enumerated, and gaps in values integrated out."""
+"""The E step with continuous nodes: gaps in states are enumerated, and gaps in values integrated out.
+
+`inference.hybrid` answers one set of findings at a time, with each node's own distribution. EM needs each
+family's joint moments in every row at once, so it does not go through that engine.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +29,8 @@ Linears = Mapping[str, Linear]
 MOST_CELLS = 50_000_000
 #: Stands in for a standard deviation of 0, as a share of the node's spread.
 _NARROW = 1e-5
+#: So many of those narrow deviations from its rule, a value still obeys it.
+_ON_PEAK = 5
 _LOG_TWO_PI = math.log(2 * math.pi)
 
 
@@ -32,13 +39,14 @@ class Share:
     """The completions (`rows`) that bear on one node, with its discrete parents' `states` in each.
 
     `columns` are the places of its continuous parents and then its own. `groups` has, for each combination
-    of states that occurs, its positions in `rows`. It is `doubtful` if the family has a gap.
+    of states that occurs, its stretch of `rows`. It is `doubtful` if the family has a gap.
     """
 
     columns: list[int]
     rows: Indexes
     states: Indexes
-    groups: dict[int, Indexes]
+    combinations: Indexes
+    groups: dict[int, slice]
     doubtful: bool
 
 
@@ -73,9 +81,9 @@ class Completions:
                 "have too many. Use fewer rows or fewer hidden nodes, or make the continuous nodes discrete."
             )
         self.owner = np.repeat(np.arange(len(seen)), counts.astype(np.intp))
-        self.firsts = (np.cumsum(counts) - counts).astype(np.intp)
+        firsts = (np.cumsum(counts) - counts).astype(np.intp)
         self.gaps, self.codes = gaps[:, self.owner], np.ascontiguousarray(seen.codes[:, self.owner])
-        left = np.arange(len(self.owner)) - self.firsts[self.owner]
+        left = np.arange(len(self.owner)) - firsts[self.owner]
         for place in np.flatnonzero(gaps.any(axis=1)):
             left, state = np.divmod(left, np.where(self.gaps[place], sizes[place], 1))
             np.copyto(self.codes[place], state, "unsafe", self.gaps[place])
@@ -89,7 +97,8 @@ class Completions:
             if isinstance(own := net[name].distribution, Linear):
                 self.shares[name] = share = self._share(own, families[name])
                 self._measure(own, share.columns, seen.values[share.columns[-1]])
-        self.values = np.where(np.isnan(seen.values), self.centres[:, None], seen.values)[:, self.owner]
+        self.values = np.where(np.isnan(seen.values), self.centres[:, None], seen.values).take(self.owner, 1)
+        self._gathered: dict[Share, Floats] = {}
 
     def plain(self, weights: Floats, values: Floats | None = None) -> Expectation:
         """As if the gaps were known."""
@@ -112,24 +121,39 @@ class Completions:
                     logs[share.rows] += np.log(shown)
             elif isinstance(own, Gaussian):
                 residual, variance, exact = self._residuals(own, share, values)
-                height, squares = -(_LOG_TWO_PI + np.log(variance)) / 2, residual**2 / variance
+                height = (-(_LOG_TWO_PI + np.log(variance)) / 2).take(share.combinations)
+                squares = np.square(residual, out=residual)
+                squares *= (0.5 / variance).take(share.combinations)
                 if exact.any():
-                    exact &= ~self.family(share, self.slots).any(axis=1)
-                    squares[exact] = np.where(squares[exact] < 25, 0, np.inf)
+                    exact = exact.take(share.combinations) & ~self.family(share, self.slots).any(axis=1)
+                    squares[exact] = np.where(squares[exact] < _ON_PEAK**2 / 2, 0, np.inf)
                     peaks[share.rows] += exact * height
-                logs[share.rows] += height - squares / 2
-        totals = np.logaddexp.reduceat(logs, self.firsts)
+                np.add.at(logs, share.rows, np.subtract(height, squares, out=height))
+        weights, totals = self.shared_out(logs)
         possible = np.isfinite(totals)
-        totals[~possible] = 0
-        weights = self.cases[self.owner] * np.exp(logs - totals[self.owner])
-        objective = float(totals @ self.cases)
+        objective = float(np.where(possible, totals, 0) @ self.cases)
         return Expectation(
             weights, values, covariance, possible, objective, objective - float(weights @ peaks)
         )
 
+    def shared_out(self, logs: Floats) -> tuple[Floats, Floats]:
+        """Each row's cases among its completions by these log weights, and the log of its weights' sum."""
+        tops = np.full(len(self.cases), np.finfo(np.float64).min)
+        np.maximum.at(tops, self.owner, logs)
+        weights = np.exp(logs - tops.take(self.owner))
+        sums = np.bincount(self.owner, weights, len(tops))
+        weights *= (self.cases / np.maximum(sums, 1)).take(self.owner)
+        with np.errstate(divide="ignore"):
+            return weights, tops + np.log(sums)
+
     def family(self, share: Share, values: Floats) -> Floats:
         """With axes `(row, column)`."""
-        return values[share.columns].take(share.rows, axis=1).T
+        if values is self.values and share in self._gathered:
+            return self._gathered[share]
+        gathered = values[share.columns].take(share.rows, axis=1).T
+        if values is self.values and share.doubtful:
+            self._gathered[share] = gathered
+        return gathered
 
     def doubt(self, share: Share, step: Expectation) -> Floats | None:
         """The covariance of the family's values, with axes `(row, column, column)`."""
@@ -137,7 +161,7 @@ class Completions:
 
     def moments(self, name: str, step: Expectation) -> dict[int, Moments]:
         share = self.shares[name]
-        values, weights = self.family(share, step.values), step.weights[share.rows]
+        values, weights = self.family(share, step.values), step.weights.take(share.rows)
         doubt = self.doubt(share, step)
         return {
             combination: Moments.of(
@@ -153,10 +177,13 @@ class Completions:
         states = self.codes[discrete][:, rows].astype(np.intp)
         combinations = np.ravel_multi_index(tuple(states), own.discrete_shape) if discrete else 0 * rows
         order = np.argsort(combinations, kind="stable")
-        found, firsts = np.unique(combinations[order], return_index=True)
-        groups = dict(zip(found.tolist(), np.split(order, firsts)[1:], strict=True))
+        rows, states, combinations = rows[order], states[:, order], combinations[order]
+        edges = np.flatnonzero(np.diff(combinations, prepend=-1, append=-1)).tolist()
+        groups = {int(combinations[start]): slice(start, end) for start, end in pairwise(edges)}
         columns = [*(place for place in parents if place not in discrete), node]
-        return Share(columns, rows, states.T, groups, bool(self.gaps[list(family)][:, rows].any()))
+        return Share(
+            columns, rows, states.T, combinations, groups, bool(self.gaps[list(family)][:, rows].any())
+        )
 
     def _measure(self, own: Linear, columns: list[int], values: Floats) -> None:
         *parents, node = columns
@@ -177,10 +204,13 @@ class Completions:
     def _residuals(
         self, own: Gaussian, share: Share, values: Floats
     ) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-        family = self.family(share, values)
-        mean, variance = own.moments(share.states, family[:, :-1])
-        narrow = (_NARROW * self.spreads[share.columns[-1]]) ** 2
-        return family[:, -1] - mean, np.where(variance > 0, variance, narrow), variance == 0
+        """Each row's residual, and for each combination its variance and whether that stands in for 0."""
+        *parents, child = self.family(share, values).T
+        residual = child - own.intercept.take(share.combinations)
+        for column, parent in enumerate(parents):
+            residual -= own.weights[..., column].take(share.combinations) * parent
+        narrow, variance = (_NARROW * self.spreads[share.columns[-1]]) ** 2, own.variance.ravel()
+        return residual, np.where(variance > 0, variance, narrow), variance == 0
 
     def _filled(self, kinds: Linears) -> tuple[Floats, Floats, Floats]:
         """The gaps' posterior means and covariances, and the log of the volume that they leave."""
@@ -190,7 +220,7 @@ class Completions:
             if isinstance(own, Gaussian) and (share := self.shares[name]).doubtful:
                 residual, variance, _ = self._residuals(own, share, self.values)
                 slopes, cells = residual_slopes(own, share), self._cells(share)
-                scaled = slopes / variance[:, None]
+                scaled = slopes / variance[share.combinations, None]
                 precision[cells] += scaled[:, :, None] * slopes[:, None, :]
                 pull[cells[0][:, 0], cells[2][:, 0]] -= scaled * residual[:, None]
         counts = self.slots.max(axis=0)

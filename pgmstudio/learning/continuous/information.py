@@ -22,10 +22,11 @@ _MOST_INFLATION = 1e6
 def covariances(
     rows: Completions, net: Network, free: Collection[str], step: Expectation
 ) -> dict[str, Floats]:
-    """For each `free` Gaussian node, that of its estimates, with axes `(combination, term, term)`.
+    """For each `free` table and Gaussian, that of its estimates, with axes `(combination, term, term)`.
 
-    The terms are the mean at the parents' centres, the weights and the log of the variance. Those that the
-    data do not determine have NaN. The result is empty if the model is too large for this.
+    A table's terms are the states' log odds against the first. A Gaussian's are the mean at the parents'
+    centres, the weights and the log of the variance. Those that the data do not determine have NaN.
+    The result is empty if the model is too large for this.
     """
     size = sum(2 * net[name].distribution.free_parameters for name in free)
     if size > 2 * _MOST_PARAMETERS or size * len(rows.cases) > MOST_CELLS:
@@ -45,8 +46,7 @@ def covariances(
     for name, block in blocks.items():
         places = start + np.arange(block[0].size).reshape(block[0].shape)
         start += places.size
-        if net[name].continuous:
-            found[name] = inverse[places[:, :, None], places[:, None, :]]
+        found[name] = inverse[places[:, :, None], places[:, None, :]]
     return found
 
 
@@ -57,12 +57,11 @@ def _scores(
     for node, family in zip(net, families_of(net), strict=True):
         if node.name not in free or not isinstance(own := node.distribution, Table | Gaussian):
             continue
-        at = np.flatnonzero(rows.codes[family[-1]] >= 0)
-        combinations = np.zeros(len(at), np.intp)
-        for place, size in zip(family[:-1], own.shape, strict=False):
-            combinations = combinations * (size or 1) + rows.codes[place, at]
         if isinstance(own, Table):
-            shown = np.eye(own.shape[-1])[rows.codes[family[-1], at]]
+            at = np.flatnonzero(rows.codes[family[-1]] >= 0)
+            cells = np.ravel_multi_index(tuple(rows.codes[list(family)].take(at, axis=1)), own.shape)
+            combinations, states = np.divmod(cells, own.shape[-1])
+            shown = np.eye(own.shape[-1])[states]
             yield node.name, at, combinations, (shown - own.rows[combinations])[:, 1:]
             continue
         share = rows.shares[node.name]
@@ -73,4 +72,9 @@ def _scores(
         products = (values - rows.centres[share.columns]) * residual[:, None] + shared
         squares = residual**2 + (shared * slopes).sum(axis=1)
         scores = np.column_stack([residual, products[:, :-1], (squares - variance) / 2])
-        yield node.name, at, combinations, scores / np.where(variance > 0, variance, np.inf)[:, None]
+        yield (
+            node.name,
+            share.rows,
+            share.combinations,
+            scores / np.where(variance > 0, variance, np.inf)[:, None],
+        )

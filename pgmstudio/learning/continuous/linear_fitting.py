@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from pgmstudio.learning.continuous.completions import Completions, Expectation
-from pgmstudio.learning.continuous.regression import Regression, regress
+from pgmstudio.learning.continuous.regression import FLOOR, Regression, regress
 from pgmstudio.learning.kinds.logit import INTERCEPT_SPREAD
 from pgmstudio.model import Floats
 from pgmstudio.model.kinds.gaussian import Gaussian
@@ -16,8 +16,6 @@ from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.kinds.logit import softmax
 from pgmstudio.model.kinds.threshold import SoftThreshold
 
-#: Under EM a variance is at least this share of the node's, or a group could shrink onto one value.
-FLOOR = 1e-6
 #: Half a degree of freedom, since EM's cases are fractions.
 _LEAST_FREEDOM = 0.5
 #: The normal prior on each state's log odds for one standard deviation of a parent.

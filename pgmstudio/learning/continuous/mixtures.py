@@ -6,19 +6,20 @@ The objective is that of `em`, and no iteration lowers it: a floor only narrows 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
+from pgmstudio.learning.ascent import Effort, highest
 from pgmstudio.learning.continuous import linear_fitting
 from pgmstudio.learning.continuous.completions import Completions, Expectation, Linears
-from pgmstudio.learning.counting import count, families_of
-from pgmstudio.learning.kinds import fitters
-from pgmstudio.learning.kinds.refitting import Listing, chances, refitted
+from pgmstudio.learning.continuous.regression import FLOOR
+from pgmstudio.learning.counting import count, families_of, log_chances
+from pgmstudio.learning.kinds.refitting import Listing, refitted
 from pgmstudio.learning.parameters import em
 from pgmstudio.learning.parameters.priors import Prior
-from pgmstudio.model import Floats, Mark, Network
+from pgmstudio.model import Distribution, Floats, Mark, Network, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
@@ -31,29 +32,14 @@ _POLISH = 1e-11
 _FAINT = 1e-3
 
 
-@dataclass
-class _Climb:
-    start: int
-    tables: em.Tables
-    kinds: em.Kinds
-    linears: Linears
-    expected: em.Tables = field(default_factory=dict)
-    trace: list[float] = field(default_factory=list)
-
-    @property
-    def gain(self) -> float:
-        return abs(self.trace[-1] - self.trace[-2]) if len(self.trace) > 1 else np.inf
-
-
 def expectation(rows: Completions, net: Network, linears: Linears) -> Expectation:
     """Under `linears`, and under the distributions that `net` has for the other nodes."""
     logs = np.zeros(len(rows.owner))
     for node, family in zip(net, families_of(net), strict=True):
         if node.name not in rows.shares:
-            at = np.flatnonzero(rows.codes[family[-1]] >= 0)
-            states = rows.codes[list(family)].take(at, axis=1).T.astype(np.intp)
-            with np.errstate(divide="ignore"):
-                logs[at] += np.log(chances(node.distribution, states))
+            codes = rows.codes[list(family)]
+            at = slice(None) if codes[-1].min(initial=0) >= 0 else codes[-1] >= 0
+            logs[at] += log_chances(node.distribution, codes[:, at])
     return rows.expect(linears, logs)
 
 
@@ -71,67 +57,62 @@ class Mixer:
         self._rows, self._linears, self._net, self._priors = rows, linears, net, priors
         self._free = [name for name in linears if name in free]
         self._families = dict(zip(net.names, families_of(net), strict=True))
+        self.cases = float(rows.cases.sum())
+        columns = {name: rows.shares[name].columns for name in self._free if rows.shares[name].doubtful}
+        self.scales: em.Tables = {
+            name: np.stack([rows.centres[at], rows.spreads[at]]) for name, at in columns.items()
+        }
 
     def best(
-        self,
-        starts: Sequence[Callable[[], tuple[em.Tables, em.Kinds]]],
-        seed: int,
-        limit: int,
-        progress: Progress,
-        report: em.OnIteration | None,
+        self, discrete: Callable[[int], em.Numbers], starts: int, effort: Effort
     ) -> tuple[em.Run, Linears]:
-        """A start in which a variance fell to the floor owes its height to that, and so comes last."""
-        cases = self._rows.cases.sum()
+        """`discrete` gives each start's numbers for the nodes of `net`."""
+        top = highest(
+            self,
+            lambda start: {**discrete(start), **self._starting(effort.seed, start)},
+            starts,
+            effort.during(0, starts / (starts + 1)),
+            self._collapsed,
+        )
+        top.climb(effort.during(starts / (starts + 1), 1), _POLISH)
+        expected, (kinds, linears) = self._counts(top.expected), self._parted(top.numbers)
+        kinds = {name: own for name, own in kinds.items() if name not in expected}
+        return em.Run(expected, kinds, tuple(top.trace), top.converged), linears
 
-        def climb(state: _Climb, tolerance: float, stage: int) -> None:
-            while len(state.trace) < limit and state.gain > tolerance * cases:
-                progress((stage + (len(state.trace) / limit) ** 0.5) / (len(starts) + 1))
-                self._advance(state)
-                if report is not None:
-                    report(state.start, len(state.trace) - 1, state.trace[-1])
+    def expect(self, numbers: em.Numbers, progress: Progress) -> tuple[float, Expectation]:
+        discrete, linears = self._parted(numbers)
+        step = expectation(self._rows, em.with_numbers(self._net, discrete), linears)
+        penalty = sum(linear_fitting.log_prior(self._rows, name, linears[name]) for name in self._free)
+        return step.objective + em.log_priors(discrete, self._priors) + penalty, step
 
-        best = None
-        for start, discrete in enumerate(starts):
-            climb(state := _Climb(start, *discrete(), self._starting(seed, start)), em.TOLERANCE, start)
-            if best is None or self._rank(state) > self._rank(best, em.MARGIN):
-                best = state
-        assert best is not None
-        converged = bool(best.gain <= em.TOLERANCE * cases)
-        climb(best, _POLISH, len(starts))
-        return em.Run(best.start, best.expected, tuple(best.trace), converged, best.kinds), best.linears
+    def maximise(self, numbers: em.Numbers, expected: Expectation) -> em.Numbers:
+        rows, counts = self._rows, self._counts(expected)
 
-    def _rank(self, state: _Climb, margin: float = 0) -> tuple[int, float]:
-        collapsed = sum(
+        def fitted(name: str, own: Distribution) -> Distribution:
+            if name in counts:
+                return Table(normalised(self._priors[name].cells + counts[name]))
+            if isinstance(own, Linear):
+                return linear_fitting.improved(rows, name, own, expected) if name in self.scales else own
+            return refitted(own, Listing.of(Observations(rows.codes, expected.weights), self._families[name]))
+
+        return {name: fitted(name, own) for name, own in numbers.items()}
+
+    def _parted(self, numbers: em.Numbers) -> tuple[em.Numbers, Linears]:
+        linears = {name: own for name, own in numbers.items() if isinstance(own, Linear)}
+        return {name: own for name, own in numbers.items() if name not in linears}, linears
+
+    def _counts(self, step: Expectation) -> em.Tables:
+        sizes, families = [len(n.states) for n in self._net], [self._families[name] for name in self._priors]
+        counts = count(Observations(self._rows.codes, step.weights), sizes, families)
+        return dict(zip(self._priors, counts, strict=True))
+
+    def _collapsed(self, numbers: em.Numbers) -> int:
+        """How many variances fell to the floor. A start owes its height to those, and so comes last."""
+        return sum(
             int((own.variance <= linear_fitting.floor_of(self._rows, name)).sum())
             for name in self._free
-            if isinstance(own := state.linears[name], Gaussian)
+            if isinstance(own := numbers[name], Gaussian)
         )
-        return -collapsed, state.trace[-1] + margin
-
-    def _advance(self, state: _Climb) -> None:
-        rows, priors = self._rows, self._priors
-        net = em.with_kinds(em.with_tables(self._net, state.tables), state.kinds)
-        step = expectation(rows, net, state.linears)
-        state.trace.append(
-            step.objective
-            + sum(em.log_score(prior.cells, state.tables[name]) for name, prior in priors.items())
-            + sum(map(fitters.log_prior, state.kinds.values()))
-            + sum(linear_fitting.log_prior(rows, name, state.linears[name]) for name in self._free)
-        )
-        filled, sizes = Observations(rows.codes, step.weights), [len(node.states) for node in net]
-        counts = count(filled, sizes, [self._families[name] for name in priors])
-        state.expected = dict(zip(priors, counts, strict=True))
-        state.tables = {name: normalised(priors[name].cells + state.expected[name]) for name in priors}
-        state.kinds = {
-            name: refitted(kind, Listing.of(filled, self._families[name]))
-            for name, kind in state.kinds.items()
-        }
-        state.linears = {
-            name: linear_fitting.improved(rows, name, own, step)
-            if name in self._free and rows.shares[name].doubtful
-            else own
-            for name, own in state.linears.items()
-        }
 
     def _starting(self, seed: int, start: int) -> Linears:
         """The first start keeps numbers that someone gave, and so the meanings of the hidden states."""
@@ -147,7 +128,7 @@ class Mixer:
                 whole = linear_fitting.pooled(found, floor)
                 own = linear_fitting.with_regressions(own, dict.fromkeys(range(own.intercept.size), whole))
                 own = linear_fitting.with_regressions(own, found)
-                return replace(own, variance=np.maximum(own.variance, floor / linear_fitting.FLOOR / 100))
+                return replace(own, variance=np.maximum(own.variance, floor / FLOOR / 100))
             return linear_fitting.improved(rows, name, own, guess)
 
         return {name: first(name, own) if name in self._free else own for name, own in self._linears.items()}
@@ -169,12 +150,12 @@ class Mixer:
             else:
                 points, size = scores[below][:, gaps], len(net[name].states)
                 # Groups that start alike would never part.
-                choices = np.unique(points, axis=1)
+                ranked = points[:, np.lexsort(points[::-1])]
+                choices = ranked[:, np.r_[True, np.diff(ranked).any(axis=0)]]
                 found = choices.shape[1]
                 evenly = (2 * np.arange(size) + 1) * found // (2 * size)
                 centres = choices[:, random.choice(found, size, found < size) if start else evenly]
                 distances = ((points[:, :, None] - centres[:, None, :]) ** 2).sum(axis=0)
                 logs[gaps] += np.log(_FAINT) * (distances.argmin(axis=1) != rows.codes[place, gaps])
-        logs -= np.logaddexp.reduceat(logs, rows.firsts)[rows.owner]
         values: Floats = rows.centres[:, None] + rows.spreads[:, None] * scores
-        return rows.plain(rows.cases[rows.owner] * np.exp(logs), values)
+        return rows.plain(rows.shared_out(logs)[0], values)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from pgmstudio.errors import StudioError
+from pgmstudio.learning.ascent import Effort
 from pgmstudio.learning.continuous import information, linear_fitting
 from pgmstudio.learning.continuous.completions import Completions, Expectation, Linears
 from pgmstudio.learning.continuous.mixtures import Mixer, expectation
@@ -21,12 +22,11 @@ from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, weig
 from pgmstudio.learning.parameters.notes import listed
 from pgmstudio.learning.parameters.priors import Prior, is_fittable, is_locked
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
-from pgmstudio.model import Mark, Network, Node, Table
+from pgmstudio.model import Floats, Mark, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.notation import counted
-from pgmstudio.progress import Progress
 
 _KEPT = "Too few cases, so the numbers stay as they were"
 _POOLED = "Too few cases, so fitted to all the node's cases together"
@@ -77,15 +77,13 @@ class ContinuousPlan:
         tables: Network,
         priors: Mapping[str, Prior],
         evidence: Evidence,
-        starts: Sequence[Callable[[], tuple[em.Tables, em.Kinds]]],
-        seed: int,
-        limit: int,
-        progress: Progress,
-        report: em.OnIteration | None,
+        starting: Callable[[int], em.Numbers],
+        starts: int,
+        effort: Effort,
     ) -> em.Run:
         self._rows = self._completions(evidence.impossible)
         mixer = Mixer(self._rows, self._linears, self._free, tables, priors)
-        run, self._linears = mixer.best(starts, seed, limit, progress, report)
+        run, self._linears = mixer.best(starting, starts, effort)
         return run
 
     def completed(self, tables: Fit) -> Fit:
@@ -102,6 +100,7 @@ class ContinuousPlan:
             replace(old, distribution=linears.get(old.name, new.distribution))
             for old, new in zip(self._net, tables.network, strict=True)
         )
+        errors: dict[str, Floats] = {}
         if self.needs_em:
             step = expectation(rows, network, linears)
             log_likelihood, free = step.log_likelihood, {n.name for n in tables.nodes if n.fitted}
@@ -117,7 +116,8 @@ class ContinuousPlan:
             log_likelihood = tables.log_likelihood + even + step.log_likelihood
         self._refuse(step.possible)
         nodes: list[NodeFit] = [
-            fits.get(each.name) or replace(each, old=self._net[each.name].distribution)
+            fits.get(each.name)
+            or replace(each, old=self._net[each.name].distribution, covariance=errors.get(each.name))
             for each in tables.nodes
         ]
         return replace(

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from pgmstudio.model import Floats
 
+#: Under EM a variance is at least this share of the node's, or a group could shrink onto one value.
+FLOOR = 1e-6
 #: A column is a linear function of others if they leave less than this share of its variance.
 _RESIDUE = 1e-12
 #: A spread below this share of the mean is rounding.

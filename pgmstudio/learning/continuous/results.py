@@ -55,7 +55,6 @@ class ContinuousFit(NodeFit):
     centre: Floats
     sample: Floats
     by_em: bool = False
-    covariance: Floats | None = None
 
     @property
     def approximate(self) -> bool:

@@ -33,9 +33,9 @@ class KindPlan:
                     continue
                 self.without_em.append(name)
             at_once[name] = refitted(node.distribution, self._seen[name])
-        self.network = em.with_kinds(net, at_once)
+        self.network = em.with_numbers(net, at_once)
 
-    def starting(self, seed: int, start: int) -> em.Kinds:
+    def starting(self, seed: int, start: int) -> em.Numbers:
         return {
             name: starting_kind(self.network[name], self._seen[name], seed, start) for name in self._climbing
         }

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pgmstudio.learning.counting import distinct, log_chances
 from pgmstudio.learning.kinds.fitters import fitter_of
 from pgmstudio.model import Distribution, Floats, Indexes, Mark, Node
 from pgmstudio.model.arrays import normalised
@@ -52,15 +53,14 @@ class Listing:
 
     @classmethod
     def _merged(cls, states: Indexes, cases: Floats) -> Listing:
-        first, group = distinct(states)
+        first, group = distinct(states.T)
         return cls(states[first].astype(np.intp), np.bincount(group, cases).astype(np.float64))
 
     def __len__(self) -> int:
         return len(self.cases)
 
     def log_score(self, distribution: Distribution) -> float:
-        with np.errstate(divide="ignore"):
-            return float(self.cases @ np.log(chances(distribution, self.states)))
+        return float(self.cases @ log_chances(distribution, self.states.T))
 
     def by_row(self, shape: Sequence[int]) -> tuple[Indexes, Floats]:
         """Parents' states and their cases by state: all rows of a small table, or else the commonest."""
@@ -70,25 +70,11 @@ class Listing:
             return row_states(shape, np.arange(height)), counts.reshape(height, -1)
         if not len(self):
             return row_states(shape, [0]), np.zeros((1, shape[-1]))
-        first, group = distinct(self.states[:, :-1])
+        first, group = distinct(self.states.T[:-1])
         counts = np.zeros((len(first), shape[-1]))
         counts[group, self.states[:, -1]] = self.cases
-        commonest = np.argsort(-counts.sum(axis=1), kind="stable")[:_MOST_ROWS_SHOWN]
+        commonest = np.lexsort([*self.states[first, :-1].T[::-1], -counts.sum(axis=1)])[:_MOST_ROWS_SHOWN]
         return self.states[first[commonest], :-1], counts[commonest]
-
-
-def distinct(rows: np.ndarray) -> tuple[Indexes, Indexes]:
-    """Where each distinct row first occurs, and which of them each row is."""
-    lines = np.ascontiguousarray(rows)
-    keys = lines.view(f"V{lines.shape[1] * lines.itemsize}").ravel()
-    return np.unique(keys, return_index=True, return_inverse=True)[1:]
-
-
-def chances(distribution: Distribution, states: Indexes) -> Floats:
-    """For each row of a family's states, the probability of the node's given the parents'."""
-    if not len(states):
-        return np.empty(0)
-    return distribution.rows_at(states[:, :-1])[np.arange(len(states)), states[:, -1]]
 
 
 def refitted(kind: Distribution, listing: Listing) -> Distribution:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pgmstudio.learning.counting import Family, count, families_of
-from pgmstudio.learning.kinds.refitting import Listing, chances
+from pgmstudio.learning.counting import Family, count, families_of, log_chances
+from pgmstudio.learning.kinds.refitting import Listing
 from pgmstudio.model import Distribution, Floats, Network
 from pgmstudio.model.observations import Observations, code_type
 
@@ -117,7 +117,7 @@ def weights_of(observations: Observations) -> Floats:
 def _ruled_out(batch: Observations, family: Family, kind: Distribution) -> Rows:
     codes = batch.codes[list(family)]
     whole = np.flatnonzero((codes >= 0).all(axis=0) & (weights_of(batch) > 0))
-    return np.asarray(whole[chances(kind, codes.T[whole].astype(np.intp)) == 0])
+    return np.asarray(whole[np.isneginf(log_chances(kind, codes[:, whole]))])
 
 
 def _rows_in(batch: Observations, family: Family, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -5,20 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.inference import compile
+from pgmstudio.learning.ascent import Effort, OnIteration
 from pgmstudio.learning.continuous.plan import ContinuousPlan
 from pgmstudio.learning.counting import count, families_of
 from pgmstudio.learning.kinds import refitting
 from pgmstudio.learning.kinds.plan import KindPlan
 from pgmstudio.learning.parameters import em, repeats
-from pgmstudio.learning.parameters import notes as fit_notes
 from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, gather, weights_of
+from pgmstudio.learning.parameters.notes import fit_notes, kind_notes
 from pgmstudio.learning.parameters.potentials import fit_potentials
 from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, Prior, PriorFrom, is_fittable, is_locked
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
@@ -48,7 +48,7 @@ def fit(
     max_iterations: int = 500,
     by: str | None = None,
     progress: Progress = unwatched,
-    on_iteration: em.OnIteration | None = None,
+    on_iteration: OnIteration | None = None,
 ) -> Fit:
     """Fit every table that is not locked, adding the data to the cases that it has counted before.
 
@@ -60,7 +60,8 @@ def fit(
     A temporal one gets `fit_sequences`, for which the column `by` tells the sequences apart.
     Continuous nodes are fitted to these data alone, by maximum likelihood.
     """
-    _check(prior, prior_from, seed, restarts, max_iterations)
+    _check(prior, prior_from)
+    effort = Effort(seed, restarts, max_iterations, progress, on_iteration)
     if net.plates:
         _require_one_plate(net)
         plain = fit(
@@ -74,14 +75,12 @@ def fit(
         from pgmstudio.learning.temporal.sequences import fit_sequences
 
         steps = read_sequences(net, data, by=by, progress=lambda _: progress(0))
-        return fit_sequences(
-            net, steps, prior, prior_from, seed, restarts, max_iterations, progress, on_iteration
-        )
+        return fit_sequences(net, steps, prior, prior_from, effort)
     if by is not None or isinstance(data, Sequences):
         raise StudioError("Only a model that changes over time is fitted to sequences.")
     if net.undirected:
         read = _read(net, data, lambda _: progress(0))
-        return fit_potentials(net, *read, prior, prior_from, seed, max_iterations, progress, on_iteration)
+        return fit_potentials(net, *read, prior, prior_from, effort)
     batches, reading_notes = _read(net, data, lambda done: progress(done * _READING))
     continuous = ContinuousPlan(net, batches, afresh and not keep_locked) if net.continuous else None
     if continuous:
@@ -110,39 +109,31 @@ def fit(
     free = informed - locked - held
     priors = {name: Prior.of(table, prior, prior_from) for name, table in base.tables.items() if name in free}
 
-    def later(done: float) -> None:
-        progress(_READING + done * (1 - _READING))
+    def starting(start: int) -> em.Numbers:
+        return {**em.starting_tables(base, priors, seen, hidden, seed, start), **kinds.starting(seed, start)}
 
-    def starting(start: int) -> tuple[em.Tables, em.Kinds]:
-        return em.starting_tables(base, priors, seen, hidden, seed, start), kinds.starting(seed, start)
-
+    later = effort.during(_READING, 1)
     seen, kinds = _seen(base, evidence), KindPlan(base, evidence, free)
     ruled_out = (
         priors[name].zeros if name in priors else table.probabilities == 0
         for name, table in base.tables.items()
     )
     if len(evidence.gappy) and (evidence.listed or any(cells.any() for cells in ruled_out)):
-        tables, first = starting(0)
-        if _drop_impossible(
-            em.with_kinds(em.with_tables(kinds.network, tables), first), evidence, lambda _: later(0)
-        ):
+        first = em.with_numbers(kinds.network, starting(0))
+        if _drop_impossible(first, evidence, lambda _: later.progress(0)):
             seen, kinds = _seen(base, evidence), KindPlan(base, evidence, free)
     if evidence.cases <= 0 or len(evidence.impossible) == evidence.rows:
         raise StudioError("The model calls every row impossible. Check the zeros in its locked tables.")
-    run, climber = em.Run(0, evidence.direct, (), True, {}), None
-    tries = em.start_count(restarts, bool(hidden))
-    starts = [partial(starting, each) for each in range(tries)]
+    run, climber, starts = em.Run(evidence.direct, {}), None, effort.starts(bool(hidden))
     if continuous and continuous.needs_em:
-        run = continuous.climb(
-            kinds.network, priors, evidence, starts, seed, max_iterations, later, on_iteration
-        )
+        run = continuous.climb(kinds.network, priors, evidence, starting, starts, later)
     elif len(evidence.gappy):
         climber = em.Climber(kinds.network, priors, evidence)
-        run = climber.best(starts, max_iterations, later, on_iteration)
+        run = climber.best(starting, starts, later)
 
     expected = {name: run.expected[name] for name in priors}
     inferred = _inferred(base, evidence.gappy, expected, seen, echoes=climber is not None)
-    fitted = em.with_kinds(kinds.network, run.kinds).with_nodes(
+    fitted = em.with_numbers(kinds.network, run.kinds).with_nodes(
         replace(
             base[name],
             distribution=belief.updated(
@@ -153,7 +144,7 @@ def fit(
     )
     log_likelihood = em.direct_score(fitted, evidence)
     if climber is not None:
-        log_likelihood += climber.log_likelihood(fitted, lambda _: later(1))
+        log_likelihood += climber.log_likelihood(fitted, lambda _: progress(1))
     nodes = [
         NodeFit(
             name,
@@ -190,8 +181,8 @@ def fit(
         notes=(
             *reading_notes,
             *(continuous.notes() if continuous else ()),
-            *fit_notes.notes(result, hidden, earlier, held, unlocked, repeat),
-            *fit_notes.kind_notes(result, kinds.without_em),
+            *fit_notes(result, hidden, earlier, held, unlocked, repeat),
+            *kind_notes(result, kinds.without_em),
         ),
     )
 
@@ -220,13 +211,11 @@ def _require_one_plate(net: Network) -> None:
         raise StudioError("Fitting cannot use a column of standard errors. Unbind that column first.")
 
 
-def _check(prior: float, prior_from: str, seed: int, restarts: int | None, max_iterations: int) -> None:
+def _check(prior: float, prior_from: str) -> None:
     if not 0 <= prior < math.inf:
         raise StudioError(f"The prior is a number of cases, 0 or more, and cannot be {prior}.")
     if prior_from not in ("uniform", "table"):
         raise StudioError(f"The prior comes from “uniform” or “table”, not “{prior_from}”.")
-    if seed < 0 or (restarts or 0) < 0 or max_iterations < 1:
-        raise StudioError("The seed and the restarts cannot be negative, and EM needs at least 1 iteration.")
 
 
 def _forgetting(net: Network, names: Collection[str]) -> Network:

@@ -33,6 +33,18 @@ def table_intervals(table: Table, level: float = 0.95) -> tuple[Floats, Floats]:
     return bounds[0], bounds[1]
 
 
+def odds_intervals(table: Table, covariance: Floats, level: float) -> tuple[Floats, Floats]:
+    """Normal on each cell's log odds, from the `covariance` of its row's log odds against the first state."""
+    from scipy.special import expit, logit, ndtri
+
+    rows = table.rows
+    with np.errstate(divide="ignore", invalid="ignore"):
+        slopes = ((np.eye(rows.shape[1]) - rows[:, None, :]) / (1 - rows[:, :, None]))[..., 1:]
+        reach = ndtri(1 - _tail(level)) * np.sqrt(np.einsum("rsa,rab,rsb->rs", slopes, covariance, slopes))
+        low, high = (expit(logit(rows) + side * reach).reshape(table.shape) for side in (-1, 1))
+    return low, high
+
+
 @dataclass(frozen=True)
 class BeliefIntervals:
     """By node, bounds for each state. Tables in `fixed` have rows without counts, taken as exact."""
@@ -58,7 +70,7 @@ def belief_intervals(
     net.require_static("An interval for a belief")
     net.require_discrete("An interval for a belief")
     from pgmstudio.inference import compile
-    from pgmstudio.learning.parameters.em import random_table, with_tables
+    from pgmstudio.learning.parameters.em import random_table, with_numbers
 
     tail = _tail(level)
     if draws < 2 or seed < 0:
@@ -73,15 +85,17 @@ def belief_intervals(
     for draw in range(draws):
         progress(draw / draws)
         tables = {
-            name: np.where(
-                uncertain[name],
-                random_table(net[name], seed, draw, shape),
-                net.tables[name].probabilities,
+            name: Table(
+                np.where(
+                    uncertain[name],
+                    random_table(net[name], seed, draw, shape),
+                    net.tables[name].probabilities,
+                )
             )
             for name, shape in shapes.items()
         }
         try:
-            beliefs = engine.for_network(with_tables(net, tables)).exact_query(findings)
+            beliefs = engine.for_network(with_numbers(net, tables)).exact_query(findings)
         except ImpossibleFindings:
             # The draw of a very rare cell can round to 0.
             continue

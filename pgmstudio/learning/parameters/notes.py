@@ -12,7 +12,7 @@ from pgmstudio.notation import counted
 _LISTED = 8
 
 
-def notes(
+def fit_notes(
     fit: Fit,
     hidden: Collection[str],
     earlier: Collection[str],

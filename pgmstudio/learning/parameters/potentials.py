@@ -16,11 +16,11 @@ import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.inference import Engine, compile
+from pgmstudio.learning.ascent import Effort
 from pgmstudio.learning.counting import count, families_of
-from pgmstudio.learning.parameters.em import OnIteration
 from pgmstudio.learning.parameters.evidence import Rows, weights_of
 from pgmstudio.learning.parameters.priors import PriorFrom, is_locked
-from pgmstudio.learning.parameters.results import Fit, NodeFit
+from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.fields import potential_of, scope_of
 from pgmstudio.model.kinds.potential import Potential
@@ -69,16 +69,13 @@ def fit_potentials(
     notes: Sequence[str],
     prior: float,
     prior_from: PriorFrom,
-    seed: int,
-    max_iterations: int,
-    progress: Progress,
-    on_iteration: OnIteration | None,
+    effort: Effort,
 ) -> Fit:
     """`prior` is the number of imagined cases in all. Locked potentials and weights of 0 stay as they are."""
     from scipy.optimize import minimize
 
     def waiting(_: float) -> None:
-        progress(min(len(trace) / max_iterations, 1))
+        effort.progress(min(len(trace) / effort.limit, 1))
 
     trace: list[float] = []
     engine = compile(net, progress=waiting)
@@ -108,12 +105,12 @@ def fit_potentials(
 
     def record(intermediate_result: Mapping[str, float]) -> None:
         trace.append(-total * float(intermediate_result["fun"]))
-        if on_iteration is not None:
-            on_iteration(0, len(trace), trace[-1])
+        if effort.on_iteration:
+            effort.on_iteration(0, len(trace), trace[-1])
 
     if data.hidden:
         # Equal weights for the states of a hidden variable are a saddle, which the climb would never leave.
-        start += np.random.default_rng(seed).normal(0, 0.3, len(start))
+        start += np.random.default_rng(effort.seed).normal(0, 0.3, len(start))
     top = minimize(
         loss,
         start,
@@ -121,7 +118,7 @@ def fit_potentials(
         method="L-BFGS-B",
         bounds=[(-_REACH, _REACH)] * len(start),
         callback=record,
-        options={"maxiter": max_iterations, "gtol": TOLERANCE / 10, "ftol": 0, "maxcor": 30},
+        options={"maxiter": effort.limit, "gtol": TOLERANCE / 10, "ftol": 0, "maxcor": 30},
     )
     best, converged = engine_at(top.x), bool(np.abs(top.jac).max() <= TOLERANCE)
     parts = zip(
@@ -140,15 +137,14 @@ def fit_potentials(
         )
         for old, new, seen, was, now in parts
     ]
-    nodes.sort(key=lambda node: (-round(node.largest_change, 9), node.name))
-    progress(1)
+    effort.progress(1)
     return FieldFit(
         net,
         best.network,
-        tuple(nodes),
+        largest_first(nodes),
         data.rows,
         data.cases,
-        data.scored(best, lambda _: progress(1))[0],
+        data.scored(best, lambda _: effort.progress(1))[0],
         data.impossible,
         (),
         tuple(trace),

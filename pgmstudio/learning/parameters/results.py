@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.errors import ModelError
-from pgmstudio.learning.parameters.intervals import table_intervals
+from pgmstudio.learning.parameters.intervals import odds_intervals, table_intervals
 from pgmstudio.model import Distribution, Floats, Indexes, Network, Table
 from pgmstudio.model.table import row_states
 
@@ -20,6 +20,7 @@ class NodeFit:
 
     `fitted` is False where the table is `locked`, or the data say nothing about it. For a kind other
     than a table, `counts` has only the rows whose parents' states are `given`, and there are no intervals.
+    After EM with continuous nodes, `covariance` is that of `continuous.information`.
     """
 
     name: str
@@ -29,6 +30,7 @@ class NodeFit:
     locked: bool
     fitted: bool
     given: Indexes | None = None
+    covariance: Floats | None = field(default=None, kw_only=True)
 
     @cached_property
     def rows(self) -> tuple[Floats, Floats]:
@@ -59,7 +61,7 @@ class NodeFit:
 
     @property
     def approximate(self) -> bool:
-        """Whether EM had a part in the table. Its intervals are then cautious approximations."""
+        """Whether EM had a part in the table. Its intervals are then approximate."""
         return isinstance(self.new, Table) and bool(self.new.tallies()[1].any())
 
     @property
@@ -70,7 +72,13 @@ class NodeFit:
         """Lower and upper bounds in the shape of `counts`, with NaN in rows without data."""
         if not isinstance(self.new, Table):
             return np.full(self.counts.shape, np.nan), np.full(self.counts.shape, np.nan)
-        return table_intervals(self.new, level)
+        low, high = table_intervals(self.new, level)
+        if self.covariance is None or not self.approximate:
+            return low, high
+        # Those of the table alone give the filled gaps no weight, so they hold wherever these fail.
+        lower, upper = odds_intervals(self.new, self.covariance, level)
+        closer = upper - lower < high - low
+        return np.where(closer, lower, low), np.where(closer, upper, high)
 
 
 def largest_first(nodes: Iterable[NodeFit]) -> tuple[NodeFit, ...]:

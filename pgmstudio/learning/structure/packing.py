@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pgmstudio.learning.counting import distinct
 from pgmstudio.limits import MAX_PARENTS
 from pgmstudio.model import Floats
 from pgmstudio.model.observations import Observations
@@ -80,7 +81,7 @@ def pack(observations: Observations, sizes: Sequence[int], penalty: float, stren
 
 def pack_rows(observations: Observations, sizes: Sequence[int]) -> Rows:
     """A gap becomes its node's last state."""
-    codes, weights = _distinct(observations, _tags(len(sizes)))
+    codes, weights = _distinct(observations)
     all_sizes = np.array([*sizes, 1], np.int32)
     for node in np.flatnonzero(codes.min(axis=1, initial=0) < 0):
         codes[node, codes[node] < 0] = all_sizes[node] - 1
@@ -115,15 +116,12 @@ def _power_of_two(least: int) -> int:
     return max(1024, 1 << least.bit_length())
 
 
-def _distinct(observations: Observations, tags: Words) -> tuple[Ints, Floats]:
-    """Each different row once, told apart by a 64-bit hash, with the cases that it stands for."""
-    hashes = np.zeros(len(observations), np.uint64)
-    for column, tag in zip(observations.codes, tags, strict=False):
-        hashes += column.astype(np.uint64) * tag
-    _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
+def _distinct(observations: Observations) -> tuple[Ints, Floats]:
+    """Each different row once, with the cases that it stands for."""
+    first, group = distinct(observations.codes)
     weights = np.bincount(group, observations.weights).astype(np.float64)
     first, weights = first[weights > 0], weights[weights > 0]
-    codes = np.zeros((len(tags), len(first)), np.int32)
+    codes = np.zeros((len(observations.codes) + 1, len(first)), np.int32)
     codes[:-1] = observations.codes.take(first, axis=1)
     return codes, weights
 

@@ -6,17 +6,19 @@ import numpy as np
 
 from pgmstudio.inference.temporal.kalman import KalmanEngine
 from pgmstudio.learning.continuous.regression import Moments
-from pgmstudio.learning.temporal.baum_welch import BaumWelch, Expected, Slot, node_at
+from pgmstudio.learning.temporal.slots import Expected, Numbers, Slot, SlotSteps, node_at, with_slots
 from pgmstudio.model import Distribution, Mark, Network
 from pgmstudio.model.kinds.gaussian import Gaussian
+from pgmstudio.progress import Progress
 
 
-class KalmanEm(BaumWelch):
+class KalmanEm(SlotSteps):
     def log_likelihood(self, net: Network) -> float:
-        return KalmanEngine(net, self._steps.sequences).log_likelihood()
+        return KalmanEngine(net, self._sequences).log_likelihood()
 
-    def _expect(self, net: Network) -> tuple[dict[Slot, Expected], float]:
-        engine = KalmanEngine(net, self._steps.sequences)
+    def expect(self, numbers: Numbers, progress: Progress) -> tuple[float, dict[Slot, Expected]]:
+        net = with_slots(self._net, numbers)
+        engine = KalmanEngine(net, self._sequences)
         moments, doubt = engine.hindsight
         expected: dict[Slot, Expected] = {}
         for slot in self._slots:
@@ -27,9 +29,9 @@ class KalmanEm(BaumWelch):
             means = moments[:, family, 0][np.isin(engine.later, kinds)]
             spread = doubt[kinds].sum(axis=0)[np.ix_(family, family)]
             expected[slot] = {0: self._regressed(name, Moments.of(means, doubt=spread))}
-        return expected, engine.log_likelihood()
+        return engine.log_likelihood(), expected
 
-    def _starting(self, slot: Slot, seed: int, start: int) -> Distribution:
+    def starting(self, slot: Slot, seed: int, start: int) -> Distribution:
         """Where all weights are 0, as in a placeholder, hidden nodes would never come to matter."""
         name, own = slot[0], node_at(self._net, slot).distribution
         assert isinstance(own, Gaussian)
@@ -37,10 +39,10 @@ class KalmanEm(BaumWelch):
             return own
         rng = np.random.default_rng([seed, start, sorted(self._net.names).index(name)])
         unseen = [parent in self._hidden for parent in node_at(self._net, slot).parents]
-        readings, spread = self._readings[name], self._spreads[name]
+        spread = self._variances[name]
         return replace(
             own,
-            intercept=np.array(readings.mean() if len(readings) else 0.0),
+            intercept=np.array(self._means[name]),
             weights=rng.uniform(0.3, 0.9, len(unseen)) * unseen * np.sqrt(spread) / max(sum(unseen), 1),
             variance=np.array(spread / 2),
         )

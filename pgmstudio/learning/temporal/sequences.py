@@ -8,32 +8,24 @@ from pgmstudio.data.columns import listed
 from pgmstudio.errors import StudioError
 from pgmstudio.inference.temporal.dispatch import is_linear_gaussian
 from pgmstudio.inference.temporal.steps import Readings, Steps
+from pgmstudio.learning.ascent import Effort, highest
 from pgmstudio.learning.continuous.linear_fitting import is_settled
 from pgmstudio.learning.continuous.results import ContinuousFit
 from pgmstudio.learning.kinds.fitters import fitter_of
 from pgmstudio.learning.kinds.refitting import Listing
-from pgmstudio.learning.parameters import em
-from pgmstudio.learning.parameters.priors import PriorFrom
-from pgmstudio.learning.parameters.results import Fit, NodeFit
-from pgmstudio.learning.temporal.baum_welch import BaumWelch, Expected, Run, Slot, node_at, with_slots
+from pgmstudio.learning.parameters.priors import Prior, PriorFrom
+from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
+from pgmstudio.learning.temporal.baum_welch import BaumWelch
 from pgmstudio.learning.temporal.kalman_em import KalmanEm
+from pgmstudio.learning.temporal.slots import Expected, Slot, node_at, with_slots
 from pgmstudio.model import Distribution, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.sequences import Sequences
-from pgmstudio.progress import Progress
 
 
 def fit_sequences(
-    net: Network,
-    sequences: Sequences,
-    prior: float,
-    prior_from: PriorFrom,
-    seed: int,
-    restarts: int | None,
-    limit: int,
-    progress: Progress,
-    on_iteration: em.OnIteration | None,
+    net: Network, sequences: Sequences, prior: float, prior_from: PriorFrom, effort: Effort
 ) -> Fit:
     """Baum–Welch, which starts from the present numbers and replaces what earlier data gave."""
     linear = is_linear_gaussian(net)
@@ -45,40 +37,51 @@ def fit_sequences(
     hidden = {name for name in informed if not shares[net[name].previous or name]}
     slots = [(n.name, first) for n in net.variables if n.name in informed for first in (False, True)]
     free = [slot for slot in slots if (net[slot[0]].first or not slot[1]) and _is_free(node_at(net, slot))]
-    climber = (KalmanEm if linear else BaumWelch)(net, steps, free, hidden, prior, prior_from)
-    starts = em.start_count(restarts, bool(hidden) and not linear)
-
-    def climbed(start: int) -> Run:
-        def watch(iteration: int, objective: float) -> None:
-            progress((start + ((iteration + 1) / limit) ** 0.5) / starts)
-            if on_iteration:
-                on_iteration(start, iteration, objective)
-
-        return climber.climb(climber.starting(seed, start), limit, watch)
-
-    run = climbed(0)
-    for other in map(climbed, range(1, starts)):
-        run = other if other.trace[-1] > run.trace[-1] + em.MARGIN else run
+    priors = {
+        slot: Prior.of(table.without_data(), prior, prior_from)
+        for slot in free
+        if isinstance(table := node_at(net, slot).distribution, Table)
+    }
+    climber = (
+        BaumWelch(net, steps, free, hidden, priors)
+        if isinstance(steps, Steps)
+        else KalmanEm(net, steps, free, hidden, priors)
+    )
+    run = highest(
+        climber,
+        lambda start: {slot: climber.starting(slot, effort.seed, start) for slot in free},
+        effort.starts(bool(hidden) and not linear),
+        effort,
+    )
 
     def settled(slot: Slot) -> Distribution:
-        node, expected = node_at(run.net, slot), run.expected.get(slot)
+        node, expected = node_at(net, slot), run.expected.get(slot)
         if not isinstance(expected, np.ndarray):
-            return (node if node.distribution.fitted else node_at(net, slot)).distribution
+            return run.numbers[slot] if run.numbers[slot].fitted else node.distribution
         rows = expected.sum(axis=-1, keepdims=True)
         # In a gap EM only echoes the table back, which is no evidence for it.
         seen = rows * steps.hidden.isdisjoint((*node.parents, node.name))
-        return climber.priors[slot].updated(
-            expected, seen, (rows - seen) * (shares[node.name] or 1), "sequences"
-        )
+        return priors[slot].updated(expected, seen, (rows - seen) * (shares[node.name] or 1), "sequences")
 
     fitted = with_slots(net, {slot: settled(slot) for slot in free})
     nodes = [_node_fit(n, fitted, run.expected.get((n.name, False)), steps) for n in net.variables]
-    nodes.sort(key=lambda node: (-round(node.largest_change, 9), node.name))
     log_likelihood = climber.log_likelihood(fitted)
-    notes = (*sequences.notes, *_notes(net, hidden, free, run))
-    progress(1)
+    notes = (*sequences.notes, *_notes(net, hidden, free, run.converged))
+    effort.progress(1)
     size = len(sequences)
-    return Fit(net, fitted, tuple(nodes), size, size, log_likelihood, (), (), run.trace, run.converged, notes)
+    return Fit(
+        net,
+        fitted,
+        largest_first(nodes),
+        size,
+        size,
+        log_likelihood,
+        (),
+        (),
+        tuple(run.trace),
+        run.converged,
+        notes,
+    )
 
 
 def _share_seen(node: Node, steps: Readings) -> float:
@@ -131,7 +134,7 @@ def _node_fit(node: Node, fitted: Network, expected: Expected | None, steps: Rea
     return NodeFit(node.name, old, new, counts, *status, given)
 
 
-def _notes(net: Network, hidden: set[str], free: list[Slot], run: Run) -> Iterator[str]:
+def _notes(net: Network, hidden: set[str], free: list[Slot], converged: bool) -> Iterator[str]:
     if labels := [node.label for node in net.variables if node.name in hidden]:
         doubt = (
             "fix the scale, the sign or the zero. Lock a reading whose numbers you know to pin them down."
@@ -145,5 +148,5 @@ def _notes(net: Network, hidden: set[str], free: list[Slot], run: Run) -> Iterat
         yield f"These data replace those that were fitted earlier to {listed(labels)}."
     if labels := [n.label for n in net.variables if not n.protected and not _is_free(n)]:
         yield f"Kept as they were, as sequences cannot fit their kind: {listed(labels)}."
-    if not run.converged:
+    if not converged:
         yield "The fit was still improving when it stopped. Allow more iterations."
