@@ -5,12 +5,14 @@ A `table` runs with the node's own state slowest. A labelled row is one distribu
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from itertools import product
 from urllib.parse import quote, unquote
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.bif_gates import gate_of
+from pgmstudio.formats.bif_plain import plain_network
 from pgmstudio.formats.foreign_properties import Property, report, split
 from pgmstudio.formats.identifiers import ascii_word
 from pgmstudio.formats.places import at_line
@@ -48,7 +50,15 @@ class _Block:
 
 
 def loads(data: bytes, reading: Reading) -> Network:
-    scanner, assembly = Scanner(decoded(data), C_COMMENTS), Assembly(reading)
+    scanner = Scanner(decoded(data), C_COMMENTS)
+    if (plain := plain_network(copy(scanner))) is None:
+        return _read_fully(scanner, reading)
+    reading.foreign = True
+    return plain
+
+
+def _read_fully(scanner: Scanner, reading: Reading) -> Network:
+    assembly = Assembly(reading)
     name, properties, blocks = "", [], []
     with at_line(scanner.line):
         while keyword := scanner.expect("network", "variable", "probability", ";", ""):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
@@ -129,6 +129,19 @@ class Table:
             object.__setattr__(self, name, tally)
         object.__setattr__(self, "batches", () if self.counts is None else tuple(batches))
         object.__setattr__(self, "stated", None if self.counts is None else _stated(stated, values.shape))
+
+    def parts(self, shapes: Iterable[Sequence[int]]) -> Iterator[Table]:
+        """Its rows, in turn, as bare tables of these shapes. They are spared a second check."""
+        rows, first = self.rows, 0
+        bare = {**dict.fromkeys(_ARRAYS), "batches": ()}
+        marks = self.marks.ravel()
+        for shape in shapes:
+            span = slice(first, first := first + math.prod(shape[:-1]))
+            part = object.__new__(Table)
+            vars(part).update(
+                bare, probabilities=rows[span].reshape(shape), marks=marks[span].reshape(*shape[:-1], 1)
+            )
+            yield part
 
     @classmethod
     def placeholder(cls, shape: Sequence[int]) -> Table:

@@ -1,0 +1,60 @@
+"""The bulk reader must give what the full reader gives, or nothing."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pgmstudio.formats import bif
+from pgmstudio.formats.bif_plain import plain_network
+from pgmstudio.formats.reading import Reading
+from pgmstudio.formats.scanner import C_COMMENTS, Scanner
+from pgmstudio.storage.reading import read_bytes
+from tests.networks import networks
+
+PLAIN = """network unknown {
+}
+variable a { type discrete [ 2 ] { x, y }; }
+variable b { type discrete [ 3 ] { <5, 5-12, 12+ }; }
+variable c { type discrete [ 2 ] { x, y }; }
+probability ( c | a, b ) {
+  (x, <5) 0.1, 0.9; (y, <5) 0.2, 0.8; (x, 5-12) 0.3, 0.7;
+  (y, 5-12) 0.4, 0.6; (x, 12+) 1, 0; (y, 12+) 5e-1, 0.5;
+}
+probability ( a ) { table 0.25, 0.75; }
+probability ( b ) { table 0.333, 0.333, 0.333; }
+"""
+
+
+def is_plain(text):
+    if (plain := plain_network(Scanner(text, C_COMMENTS))) is not None:
+        assert plain == bif._read_fully(Scanner(text, C_COMMENTS), Reading())
+    return plain is not None
+
+
+def test_rows_go_by_their_labels():
+    assert is_plain(PLAIN)
+    table = plain_network(Scanner(PLAIN, C_COMMENTS))["c"].distribution
+    assert table.probabilities[..., 0].tolist() == [[0.1, 0.3, 1], [0.2, 0.4, 0.5]]
+    assert not (table.probabilities.flags.writeable or table.marks.flags.writeable)
+
+
+@given(networks(max_size=6, max_parents=3, min_states=1, max_states=4))
+def test_our_own_files_are_plain_but_for_their_properties(net):
+    assert is_plain(re.sub(r"(?m)^ *property .*\n", "", bif.dumps(net).decode()))
+
+
+@settings(max_examples=600)
+@given(
+    st.integers(0, len(PLAIN)),
+    st.integers(0, 12),
+    st.sampled_from(["", *'(){}[];,|" 0-ax', "],[", "(x, <5) 0, 1;", "table 1, 0;", "NaN"]),
+)
+def test_damage_is_never_read_differently(at, lost, added):
+    is_plain(PLAIN[:at] + added + PLAIN[at + lost :])
+
+
+@pytest.mark.parametrize("name", ["child", "hepar2", "water", "munin1"])
+def test_the_repository_is_plain(shared, name):
+    assert is_plain(read_bytes(shared / "networks" / f"{name}.bif.gz").decode())
