@@ -9,7 +9,7 @@ import numpy as np
 
 import pgmstudio as pgm
 from benchmarks.harness import figure, options, print_table
-from tests.inference.quickscore import findings_of, gates_of, quickscore
+from benchmarks.quickscore import findings_of, gates_of, quickscore
 
 TARGET_MS = 50
 POSITIVE, NEGATIVE, CASES = 12, 30, 20

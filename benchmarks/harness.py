@@ -11,11 +11,25 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+#: pyAgrum's junction-tree engines.
+ENGINES = ("LazyPropagation", "ShaferShenoyInference")
+
 
 def options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--shared", type=Path, required=True, help="folder of public test files")
     return parser
+
+
+def add_caps(parser: argparse.ArgumentParser, seconds: float) -> None:
+    parser.add_argument("--seconds", type=float, default=seconds, help="to spend on each peer and network")
+    parser.add_argument("--patience", type=float, default=10, help="seconds to wait for a peer's answer")
+    parser.add_argument("--memory", type=float, default=6, help="GB that a peer may use")
+
+
+def caps(given: argparse.Namespace) -> dict[str, Any]:
+    """What `isolated` needs of the options that `add_caps` adds."""
+    return {"seconds": given.patience, "memory": int(given.memory * 1e9)}
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,11 @@
 
 Each engine is built once, in a process of its own, and then given the same cases in the same order. A case
 is some nodes of a forward sample. Times are means over the cases that the peer reached, after one to warm up.
+Compiling includes the whole search for a tree, which would otherwise be paid by the seventh query. Memory is
+each process's peak, and how far that is above its peak once it had answered a query on a network of one node.
 """
 
+import argparse
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -13,15 +16,15 @@ from pathlib import Path
 import numpy as np
 
 import pgmstudio as pgm
-from benchmarks.harness import Outcome, figure, isolated, options, print_table
+from benchmarks.harness import ENGINES, Outcome, add_caps, caps, figure, isolated, peak_memory, print_table
+from benchmarks.networks import chosen, network_options
 
-PEERS = ("LazyPropagation", "ShaferShenoyInference")
 FINDING_COUNTS = (1, 2, 5, 10, 20)
 MOST_CASES = 201
 TOLERANCE = 1e-6
 HEADER = (
     *("Network", "Cases", "pgmstudio, ms", "Lazy, ms", "Shafer–Shenoy, ms", "Speed-up", "Largest difference"),
-    *("Compile, ms", "Peak MB", "Peer's peak MB"),
+    *("Compile, ms", "Peak MB", "Peer's peak MB", "Above idle, MB", "Peer's above idle, MB"),
 )
 
 Case = dict[str, str]
@@ -31,7 +34,7 @@ def draw_cases(net: pgm.Network, seed: int) -> list[Case]:
     rng = np.random.default_rng(seed)
     drawn: dict[str, np.ndarray] = {}
     for name in net.order:
-        rows = net[name].distribution.probabilities[tuple(drawn[parent] for parent in net[name].parents)]
+        rows = net[name].table("pyAgrum").probabilities[tuple(drawn[parent] for parent in net[name].parents)]
         drawn[name] = (rows.cumsum(axis=-1) > rng.random((MOST_CASES, 1))).argmax(axis=-1)
     cases = []
     for case in range(MOST_CASES):
@@ -59,11 +62,13 @@ def timed(answer: Callable, flatten: Callable, cases: list[Case], seconds: float
 
 
 def run_ours(path: Path, cases: list[Case]) -> Iterator:
-    net = pgm.load(path)
-    pgm.compile(pgm.Network())  # Loads the kernels.
+    pgm.query(pgm.Network((pgm.Node("coin", ("heads", "tails"), (), pgm.Table([0.5, 0.5])),)))
+    idle, net = peak_memory(), pgm.load(path)
+    pgm.compile(net)  # Loads the kernel that this network needs.
     start = time.perf_counter()
     engine = pgm.compile(net)
-    yield time.perf_counter() - start
+    engine.improve()
+    yield idle, time.perf_counter() - start
     yield from timed(
         engine.query, lambda beliefs: np.concatenate([*map(beliefs.vector, net.names)]), cases, np.inf
     )
@@ -73,6 +78,8 @@ def run_peer(tables: list[tuple], method: str, cases: list[Case], seconds: float
     """The peer is given our numbers, because its reader rounds them and refuses some files."""
     import pyagrum
 
+    getattr(pyagrum, method)(pyagrum.fastBN("coin")).posterior("coin")
+    yield peak_memory()
     net = pyagrum.BayesNet()
     ids = {name: net.add(pyagrum.LabelizedVariable(name, "", list(states))) for name, states, _, _ in tables}
     for name, _, parents, probabilities in tables:
@@ -100,17 +107,18 @@ def mean_ms(results: list[tuple]) -> float:
     return 1000 * statistics.fmean(took for took, _ in results[1:])
 
 
-def compare(path: Path, seed: int, seconds: float, patience: float, memory: int) -> Comparison:
+def compare(name: str, path: Path, given: argparse.Namespace) -> Comparison:
     net = pgm.load(path)
-    cases = draw_cases(net, seed)
-    tables = [(node.name, node.states, node.parents, node.distribution.probabilities) for node in net]
-    peers = [isolated(run_peer, tables, m, cases, seconds, seconds=patience, memory=memory) for m in PEERS]
+    cases = draw_cases(net, given.seed)
+    tables = [(node.name, node.states, node.parents, node.table("pyAgrum").probabilities) for node in net]
+    peers = [isolated(run_peer, tables, method, cases, given.seconds, **caps(given)) for method in ENGINES]
+    idle_peer = min((peer.results.pop(0) for peer in peers if peer.results), default=0)
     able = [peer for peer in peers if not peer.failure]
     reached = max((len(peer.results) for peer in able), default=1 + 2 * len(FINDING_COUNTS))
     ours = isolated(run_ours, path, cases[:reached], seconds=60, memory=8 * 10**9)
     if ours.failure:
         raise SystemExit(f"pgmstudio failed on {path.name}: {ours.failure}")
-    compiling, *answers = ours.results
+    (idle, compiling), *answers = ours.results
 
     def speed_up(peer: Outcome) -> float:
         return mean_ms(peer.results) / mean_ms(answers[: len(peer.results)])
@@ -124,7 +132,7 @@ def compare(path: Path, seed: int, seconds: float, patience: float, memory: int)
     ]
     difference = float(np.max(differences, initial=0))
     row = [
-        path.name.partition(".")[0],
+        name,
         str(count - 1),
         figure(mean_ms(answers[:count])),
         *(peer.failure or figure(mean_ms(peer.results)) for peer in peers),
@@ -133,29 +141,22 @@ def compare(path: Path, seed: int, seconds: float, patience: float, memory: int)
         figure(1000 * compiling),
         figure(ours.peak / 1e6),
         figure(rival.peak / 1e6) if rival else "–",
+        figure((ours.peak - idle) / 1e6),
+        figure((rival.peak - idle_peer) / 1e6) if rival else "–",
     ]
     return Comparison(row, speed_up(rival) if rival else None, difference)
 
 
 def main() -> None:
-    parser = options(__doc__)
-    parser.add_argument("networks", nargs="*", help="names in the folder's networks/ (default: all)")
+    parser = network_options(__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--seconds", type=float, default=2, help="to spend on each peer and network")
-    parser.add_argument("--patience", type=float, default=10, help="seconds to wait for a peer's answer")
-    parser.add_argument("--memory", type=float, default=6, help="GB that a peer may use")
+    add_caps(parser, seconds=1)
     given = parser.parse_args()
-    paths = [given.shared / "alarm.bif", *sorted(given.shared.glob("networks/*.bif*"))]
-    named = {path.name.partition(".")[0]: path for path in paths}
-    if unknown := [name for name in given.networks if name not in named]:
-        parser.error(f"there is no network {unknown[0]}; choose from {', '.join(named)}")
     done: list[Comparison] = []
 
     def rows() -> Iterator[list[str]]:
-        for name in given.networks or named:
-            done.append(
-                compare(named[name], given.seed, given.seconds, given.patience, int(given.memory * 1e9))
-            )
+        for name, path in chosen(given):
+            done.append(compare(name, path, given))
             yield done[-1].row
 
     print_table(HEADER, rows())

@@ -49,7 +49,7 @@ def enumerated(net, findings, *names):
 @pytest.fixture(params=["whole", "pruned"])
 def compiled(request, monkeypatch):
     if request.param == "pruned":
-        monkeypatch.setattr("pgmstudio.inference.engine._whole_tree", lambda *_: None)
+        monkeypatch.setattr("pgmstudio.inference.engine._search", lambda *_: None)
     return pgm.compile
 
 

@@ -185,7 +185,10 @@ class Reasoner(QObject):
             else:
                 self.beliefs = None
                 self._propagate()
+            if (engine := self._compiled.engine).improvable:
+                self._jobs.submit("tree", engine.improve, lambda _: None, after_paint=True)
 
+        self._jobs.cancel("tree")
         self._jobs.submit("beliefs", work, adopt, self._fail, "Working out beliefs", after_paint=True)
 
     def _propagate(self) -> None:

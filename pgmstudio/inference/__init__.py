@@ -1,20 +1,6 @@
 """Beliefs from findings, and cases from a network."""
 
-from pgmstudio.inference.beliefs import Beliefs
-from pgmstudio.inference.cases.batch import ExpectedCounts, Predictions
-from pgmstudio.inference.cases.sampling import Sampler, draw
-from pgmstudio.inference.engine import Engine, compile, query
-from pgmstudio.inference.methods import METHODS, Estimate
+import lazy_loader
 
-__all__ = [
-    "METHODS",
-    "Beliefs",
-    "Engine",
-    "Estimate",
-    "ExpectedCounts",
-    "Predictions",
-    "Sampler",
-    "compile",
-    "draw",
-    "query",
-]
+# The names in __init__.pyi are imported on first use, so that the window starts without the engine.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,7 +6,6 @@ import copy
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,10 +13,17 @@ import numpy as np
 from pgmstudio.errors import ImpossibleFindings, ModelError, TooLarge
 from pgmstudio.inference.approximate.dispatch import Methods
 from pgmstudio.inference.beliefs import Beliefs, ExactBeliefs
-from pgmstudio.inference.cases.batch import ExpectedCounts, Predictions, answer_rows, check_codes, count_field
+from pgmstudio.inference.cases.batch import (
+    ExpectedCounts,
+    Predictions,
+    check_codes,
+    count_field,
+    count_rows,
+    predict_rows,
+)
 from pgmstudio.inference.clash import blame
 from pgmstudio.inference.cutting import cut_network
-from pgmstudio.inference.factors import by_node, for_counting, log_scale, lower, lowers_alike
+from pgmstudio.inference.factors import for_counting, log_scale, lower, lowers_alike
 from pgmstudio.inference.layout import Collected
 from pgmstudio.inference.methods import AUTO, JUNCTION_TREE, METHODS, Approach, Estimate
 from pgmstudio.inference.oversize.fallback import Fallback
@@ -27,7 +33,8 @@ from pgmstudio.inference.oversize.tangles import tangled, too_tangled
 from pgmstudio.inference.trees.junction import Junction, spans_of
 from pgmstudio.inference.trees.node_derivatives import Derivatives, node_derivatives
 from pgmstudio.inference.trees.question import Question
-from pgmstudio.inference.trees.tree import Structure, Tree, build_tree
+from pgmstudio.inference.trees.search import Search
+from pgmstudio.inference.trees.tree import Structure
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.findings import interventions, observed_state
 from pgmstudio.model.findings import observations as without_interventions
@@ -43,11 +50,13 @@ _CUT_ENGINES_KEPT = 4
 
 
 class Engine:
-    """Beliefs for one network. It never changes, and several threads may query it at once.
+    """Beliefs for one network. Its answers never change, and several threads may query it at once.
 
     Its first resort is one tree for the whole network. If that is too large, each query gets pruned trees,
     and then conditioning. Only `query` and `refine` go on to approximate: all else is exact or refuses.
     """
+
+    _search: Search | None = None
 
     def __init__(self, network: Network, memory: int, progress: Progress, like: Engine | None = None) -> None:
         self._model = network
@@ -62,15 +71,15 @@ class Engine:
         self._fallback: Fallback = Fallback(
             network, memory, like._fallback.tangled if like and same else tangled(network)
         )
-        self._structure: Structure | None = None
         self._whole: Junction | None = None
         if not self._fallback.tangled:
-            self._structure, numbers = lower(network)
-            if like is not None and like._structure == self._structure:
-                tree = like._whole.tree if like._whole else None
+            structure, numbers = lower(network)
+            if like and like._search and like._search.structure == structure:
+                self._search = like._search
             else:
-                tree = _whole_tree(network, self._structure, memory, progress)
-            self._whole = Junction(network, network, numbers, tree) if tree else None
+                self._search = _search(network, structure, memory, progress)
+            if self._search and (tree := self._search.tree):
+                self._whole = Junction(network, network, numbers, tree)
         progress(1)
         self._spans = self._whole.spans if self._whole else spans_of(network)
         self._prior = self._exact(self._whole.calibrate(), 0.0) if self._whole else None
@@ -82,6 +91,16 @@ class Engine:
 
     def __repr__(self) -> str:
         return f"<Engine for {self._network!r}>"
+
+    @property
+    def improvable(self) -> bool:
+        """Whether `improve` has anything left to do."""
+        return bool(self._search and self._search.open)
+
+    def improve(self, progress: Progress = unwatched) -> None:
+        """Searches for a smaller tree now, which otherwise waits until queries have cost as much."""
+        if self._search:
+            self._search.finish(progress)
 
     def for_network(self, net: Network, progress: Progress = unwatched) -> Engine:
         """An engine for an edited network, which keeps this one's tree if only numbers or names changed."""
@@ -168,7 +187,7 @@ class Engine:
         if not seen and engine._prior is not None:
             return engine._prior
         net = engine._network
-        if whole := engine._whole:
+        if whole := engine._whole_for(1, progress):
             posteriors, log_total = whole.propagate(seen)
             log_total -= whole.log_total
         else:
@@ -206,41 +225,33 @@ class Engine:
     def expected_counts(self, observations: Observations, progress: Progress = unwatched) -> ExpectedCounts:
         """Each table's counts, with every row shared among the ways in which its gaps could be filled."""
         self._model.require_static("Counting separate cases")
-        net = self._network
+        net, whole = self._network, self._whole_for(len(observations), progress)
         if net.undirected:
-            if self._whole is None:
+            if whole is None:
                 raise too_tangled()
-            return count_field(net, observations, self._whole, self._memory, progress)
+            return count_field(net, observations, whole, self._memory, progress)
         check_codes(net, observations)
-        if not self._whole:
+        if not whole:
             return count_pruned(net, observations, self._memory, progress)
         if (expanded := for_counting(net)) is not net:
             self._counter = counter = (self._counter or self).for_network(expanded)
             return counter.expected_counts(observations, progress)
-        answers = answer_rows(observations, [], True, self._whole, self._memory, progress)
-        return ExpectedCounts(by_node(net, self._whole.numbers, answers.counts), answers.log_totals)
+        return count_rows(net, observations, whole, self._memory, progress)
 
     def predict(
         self, observations: Observations, names: Iterable[str], progress: Progress = unwatched
     ) -> Predictions:
         """These nodes' probabilities given each row. A node's own cell is a finding like any other."""
         check_codes(self._model, observations)
-        if not self._whole:
-            return predict_pruned(self._network, observations, list(names), self._memory, progress)
-        states: list[int] = []
-        columns = {}
-        for name in names:
-            span, first = self._spans[self._network[name].name], len(states)
-            states += range(span.start, span.stop)
-            columns[name] = slice(first, len(states))
-        answers = answer_rows(observations, states, False, self._whole, self._memory, progress)
-        return Predictions(
-            {name: answers.posteriors[:, at] for name, at in columns.items()}, answers.log_totals
-        )
+        if whole := self._whole_for(len(observations), progress):
+            return predict_rows(observations, names, whole, self._memory, progress)
+        return predict_pruned(self._network, observations, list(names), self._memory, progress)
 
     def collect(self, findings: Findings) -> Collected:
         """The tree with the findings collected to its root, which is what exact sampling draws from."""
         self._model.require_discrete("A junction tree of the whole network")
+        # What a seed draws depends on the tree, so it is always the last.
+        self.improve()
         junction, seen = self._junction(findings, self._network.variable_names)
         if collected := junction.collect(seen):
             return collected
@@ -250,6 +261,8 @@ class Engine:
         """The factors with the findings entered, from which explanations and joint tables are found."""
         self._model.require_static("An explanation or a joint table")
         self._model.require_discrete("An explanation or a joint table")
+        # The tree decides among equally probable explanations, so it is always the last.
+        self.improve()
         junction, seen = self._junction(findings)
         weights, log_total = junction.propagate(seen, distribute=False)
         if log_total == -math.inf:
@@ -260,12 +273,21 @@ class Engine:
         """Of the chance that a node is in the states marked 1, and that it is not, with possible findings."""
         self._model.require_static("Sensitivity analysis")
         engine, seen = self.intervened(findings)
-        return node_derivatives(engine._network, engine._whole, seen, name, chosen, self._memory)
+        return node_derivatives(engine._network, engine._whole_for(1), seen, name, chosen, self._memory)
 
     def _junction(self, findings: Findings, names: Iterable[str] = ()) -> tuple[Junction, Findings]:
         """A tree that holds the findings and these nodes, and the findings that are not interventions."""
         engine, seen = self.intervened(findings)
-        return engine._whole or engine._fallback.junction(seen, names), seen
+        return engine._whole_for(1) or engine._fallback.junction(seen, names), seen
+
+    def _whole_for(self, runs: int, progress: Progress = unwatched) -> Junction | None:
+        """The whole network on the best tree so far, for this many propagations."""
+        if (whole := self._whole) and (search := self._search):
+            if search.open:
+                search.charge(runs, progress)
+            if search.tree and search.tree is not whole.tree:
+                self._whole = whole = whole.on(search.tree)
+        return whole
 
     def _cut(self, forced: Findings) -> Engine:
         if self._whole:
@@ -311,15 +333,11 @@ def _same_graph(net: Network, other: Network) -> bool:
     return net.names == other.names and all(a.parents == b.parents for a, b in zip(net, other, strict=True))
 
 
-def _whole_tree(net: Network, structure: Structure, memory: int, progress: Progress) -> Tree | None:
+def _search(net: Network, structure: Structure, memory: int, progress: Progress) -> Search:
     # Where most arcs lead to gates that can be pruned, even a tree that fits may be far slower than pruning.
-    prunable = bool(structure.sweep) and 2 * sum(len(net[name].parents) for name in trunk(net)) < len(
-        net.arcs
-    )
-    with suppress(TooLarge):
-        budget = min(memory, QUICK_BYTES) if prunable else memory
-        return build_tree(structure, budget, progress, hurried=prunable)
-    return None
+    if structure.sweep and 2 * sum(len(net[name].parents) for name in trunk(net)) < len(net.arcs):
+        return Search(structure, min(memory, QUICK_BYTES), progress, persist=False)
+    return Search(structure, memory, progress)
 
 
 def compile(

@@ -7,22 +7,25 @@ import inspect
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.extending import is_jitted
 
 from pgmstudio.inference import layout
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False, "no_rewrites": True}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def _compiler(**options: object) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
-        return cast(Function, numba.njit(no_cpython_wrapper=True, **options, **_OPTIONS)(function))
+        return cast(
+            Function, numba.njit(no_cpython_wrapper=True, no_rewrites=True, **options, **_OPTIONS)(function)
+        )
 
     return decorate
 
@@ -48,10 +51,24 @@ def _sources(function: Callable[..., object], found: set[str]) -> set[str]:
     return found
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's own, but that loading a kernel does not first import all that compiling one needs.
+
+    That takes in scipy's linear algebra, and most of the time and a quarter of the memory of a first query.
+    Code that allocates would need some of it, but kernels do not.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def entry(function: Function) -> Function:
     """For a function that Python calls. It releases the GIL, and is cached on disk with its kernels."""
     # numba notices changes only to the function's own file, so the cache's name stands for the others.
     sources = _sources(function, {inspect.getfile(layout)})
     checksum = zlib.crc32(b"".join(Path(source).read_bytes() for source in sorted(sources)))
     function.__qualname__ += f"_{checksum:08x}"
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)

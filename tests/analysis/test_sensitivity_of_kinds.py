@@ -62,7 +62,7 @@ def test_tuning_keeps_the_kind(asked):
 @pytest.mark.parametrize("asked", CASES)
 def test_a_pruned_tree_gives_the_same(asked, monkeypatch):
     whole = studied(NET, *asked)
-    monkeypatch.setattr(pgm.inference.engine, "_whole_tree", lambda *_: None)
+    monkeypatch.setattr("pgmstudio.inference.engine._search", lambda *_: None)
     part = studied(NET, *asked)
     assert part.names == whole.names
     for name in whole.names:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -29,10 +30,16 @@ def assert_matches_enumeration(engine, findings):
             assert beliefs.vector(name).max() == 1
 
 
+@pytest.mark.parametrize("lean_cells", [0, math.inf], ids=["full", "lean"])
 @pytest.mark.parametrize("zeros", [0, 0.5])
 @given(data=st.data(), seed=st.integers(0, 2**32))
-def test_beliefs_or_a_minimal_clash_match_enumeration(zeros, data, seed):
+def test_beliefs_or_a_minimal_clash_match_enumeration(lean_cells, zeros, data, seed):
     net = data.draw(networks(max_size=9, max_parents=4, min_states=1, max_states=4, zeros=zeros))
+    with patch("pgmstudio.inference.trees.junction._LEAN_CELLS", lean_cells):
+        assert_beliefs_or_a_minimal_clash(net, seed)
+
+
+def assert_beliefs_or_a_minimal_clash(net, seed):
     engine, rng = compile(net), np.random.default_rng(seed)
     for count in (0, 1, 2, 4, 9):
         findings = random_findings(net, rng, count)
@@ -52,6 +59,12 @@ def test_wide_cliques_match_enumeration(seed):
     net = random_network(seed, 12, max_parents=8, zeros=0.2 * (seed % 2))
     likelihoods = {node.name: dict(zip(node.states, (1, 2, 3), strict=False)) for node in net.nodes[:3]}
     assert_matches_enumeration(compile(net), likelihoods)
+
+
+def test_a_cached_kernel_loads_without_the_compiler():
+    code = "import sys, pgmstudio as p; print(p.query(p.load('alarm')).exact, 'scipy.linalg' in sys.modules)"
+    query(COIN)
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["True", "False"]
 
 
 def test_an_empty_network_has_no_beliefs():

@@ -55,7 +55,7 @@ def resort(request):
     """Makes small networks take the way of large ones: no whole tree, then no trunk and no subtraction."""
     with pytest.MonkeyPatch.context() as patch:
         if request.param != "whole":
-            patch.setattr(engine, "_whole_tree", lambda *_: None)
+            patch.setattr(engine, "_search", lambda *_: None)
         if request.param == "piecemeal":
             patch.setattr(pruning, "QUICK_BYTES", 1)
             patch.setattr(reweighing, "_LEAST_SHARE", 1)

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import pgmstudio as pgm
+from benchmarks.quickscore import findings_of, gates_of, quickscore
 from pgmstudio.errors import TooLarge
 from pgmstudio.model import Do, Table
 from pgmstudio.model.kinds.gate import Gate
 from tests.inference.builders import binary
-from tests.inference.quickscore import findings_of, gates_of, quickscore
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,5 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -91,3 +92,45 @@ def test_the_search_on_a_complete_graph_gives_up_after_few_orders():
     reports = []
     found = best_order([2] * 60, [tuple(range(60))], 10**9, reports.append)
     assert not found.order and len(reports) < 30
+
+
+@pytest.fixture(scope="module")
+def knotty():
+    """Its quick tree is not its best."""
+    return random_network(3, 70, max_parents=4)
+
+
+def axes_of(engine):
+    return engine._whole.tree.shape.axes.tolist()
+
+
+def test_queries_earn_the_best_tree_and_keep_their_answers(knotty):
+    engine, findings = compile(knotty), {knotty.names[-1]: knotty.nodes[-1].states[0]}
+    first, best = engine.query(findings), tree_of(knotty).shape.axes.tolist()
+    assert engine.improvable and axes_of(engine) != best
+    later = [engine.query(findings) for _ in range(7)][-1]
+    assert not engine.improvable and axes_of(engine) == best
+    assert later.log_evidence == pytest.approx(first.log_evidence, abs=1e-12)
+    for name in knotty.names:
+        np.testing.assert_allclose(later.vector(name), first.vector(name), rtol=1e-12)
+
+
+def test_an_edit_of_numbers_shares_the_search(knotty):
+    engine, node = compile(knotty), knotty.nodes[0]
+    flat = replace(node, distribution=Table.placeholder(node.distribution.shape))
+    edited = engine.for_network(knotty.with_nodes([flat]))
+    engine.improve()
+    edited.query({node.name: node.states[0]})
+    assert axes_of(edited) == tree_of(knotty).shape.axes.tolist()
+
+
+def test_a_cancelled_search_is_left_for_later(knotty):
+    def cancel(fraction):
+        raise Cancelled
+
+    engine = compile(knotty)
+    with pytest.raises(Cancelled):
+        engine.improve(cancel)
+    assert engine.improvable
+    engine.improve()
+    assert not engine.improvable

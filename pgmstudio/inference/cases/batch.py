@@ -1,12 +1,13 @@
 """Answers for many cases at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from pgmstudio.errors import ModelError
 from pgmstudio.inference.cases.chunks import in_chunks
+from pgmstudio.inference.factors import by_node
 from pgmstudio.inference.layout import Answers, Workspace
 from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.model import Floats, Network
@@ -46,13 +47,33 @@ def check_codes(net: Network, observations: Observations) -> None:
     _check_states(net, observations)
 
 
+def predict_rows(
+    observations: Observations, names: Iterable[str], junction: Junction, memory: int, progress: Progress
+) -> Predictions:
+    states: list[int] = []
+    columns = {}
+    for name in names:
+        span, first = junction.spans[junction.network[name].name], len(states)
+        states += range(span.start, span.stop)
+        columns[name] = slice(first, len(states))
+    answers = _answer_rows(observations, states, False, junction, memory, progress)
+    return Predictions({name: answers.posteriors[:, at] for name, at in columns.items()}, answers.log_totals)
+
+
+def count_rows(
+    net: Network, observations: Observations, junction: Junction, memory: int, progress: Progress
+) -> ExpectedCounts:
+    answers = _answer_rows(observations, [], True, junction, memory, progress)
+    return ExpectedCounts(by_node(net, junction.numbers, answers.counts), answers.log_totals)
+
+
 def count_field(
     net: Network, observations: Observations, junction: Junction, memory: int, progress: Progress
 ) -> ExpectedCounts:
     """The expected counts in every potential of an undirected model. Factors' own codes are passed over."""
     _check_states(net, observations)
     shown = Observations(observations.codes[[not node.is_factor for node in net]], observations.weights)
-    answers = answer_rows(shown, [], True, junction, memory, progress)
+    answers = _answer_rows(shown, [], True, junction, memory, progress)
     # In the order of `lower`. The parts of one potential all have the same counts.
     owners = [*net.variables, *(node for node in net.variables for _ in potential_of(node).scaled[1:])]
     owners += [node for node in net.factors for _ in potential_of(node).scaled]
@@ -70,7 +91,7 @@ def _check_states(net: Network, observations: Observations) -> None:
             raise ModelError(f"The cases give “{node.name}” a state that it does not have.")
 
 
-def answer_rows(
+def _answer_rows(
     observations: Observations,
     states: list[int],
     counting: bool,

@@ -9,7 +9,7 @@ import heapq
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pgmstudio.progress import Progress
 
@@ -36,6 +36,8 @@ class Elimination:
     order: list[int]
     cells: int = 0
     looks: int = 0
+    #: Whether haste ended the search sooner than it would otherwise have ended.
+    rough: bool = False
 
 
 def best_order(
@@ -56,9 +58,12 @@ def best_order(
     swept = Elimination([], most_cells + 1)
     if sweep:
         swept = _follow(graph, sizes, [*sorted(graph.keys() - sweep), *sweep], most_cells)
-        if swept.cells <= min(most_cells, len(sizes) * _LOOKS_PER_VARIABLE * _CELLS_PER_LOOK * haste):
-            return swept
+        one_order = len(sizes) * _LOOKS_PER_VARIABLE * _CELLS_PER_LOOK
+        if swept.cells <= min(most_cells, one_order * haste):
+            return replace(swept, rough=swept.cells > one_order)
     start = _peel(graph, sizes, last)
+    if not graph and start.cells < min(swept.cells, most_cells):
+        return start
 
     best = Elimination([], most_cells + 1)
     if len(graph) >= _LARGE_GRAPH:
@@ -69,7 +74,7 @@ def best_order(
         if best.cells > most_cells and _hopeless(graph):
             return swept
 
-    looks = 0
+    looks, worth = 0, 0.0
     for weights, noise in _strategies(sizes):
         tried = _greedy(_copy(graph), sizes, weights, noise, last, min(best.cells, most_cells), progress)
         best = tried if tried.cells < best.cells else best
@@ -77,11 +82,13 @@ def best_order(
         if best.cells > most_cells and looks > _MOST_LOOKS / 5:
             break
         cells = min(best.cells, swept.cells)
-        if looks >= min((cells if cells <= most_cells else tried.cells) / _CELLS_PER_LOOK, _MOST_LOOKS):
+        worth = min((cells if cells <= most_cells else tried.cells) / _CELLS_PER_LOOK, _MOST_LOOKS)
+        if looks >= worth:
             break
         progress(looks / _MOST_LOOKS)
     best = Elimination(start.order + best.order, start.cells + best.cells)
-    return swept if swept.cells <= min(best.cells, most_cells) else best
+    best = swept if swept.cells <= min(best.cells, most_cells) else best
+    return replace(best, rough=hurried and looks / haste < worth)
 
 
 def graph_of(count: int, scopes: Iterable[Sequence[int]]) -> Graph:
@@ -164,10 +171,11 @@ def _copy(graph: Graph) -> Graph:
 
 def _strategies(sizes: Sequence[int]) -> Iterator[tuple[Sequence[int], Sequence[float]]]:
     """What a new edge costs at each of its ends, and a factor on each variable's score."""
+    ones = [1] * len(sizes)
+    yield sizes, ones
+    yield ones, ones
     rng = random.Random(0)
-    weightings = [sizes, [1] * len(sizes), [round(2**12 * math.log2(size)) or 1 for size in sizes]]
-    for weights in weightings[:2]:
-        yield weights, [1] * len(sizes)
+    weightings = [sizes, ones, [round(2**12 * math.log2(size)) or 1 for size in sizes]]
     while True:
         for weights in weightings:
             spread = rng.choice((0.05, 0.5, 1.5))
@@ -182,11 +190,16 @@ def _peel(graph: Graph, sizes: Sequence[int], last: Set[int]) -> Elimination:
         near = graph.get(variable)
         if near is None or variable in last or len(near) > _HOPELESS_DEGREE:
             continue
-        if all(len(near & graph[other]) == len(near) - 1 for other in near):
+        for other in near:
+            if len(near & graph[other]) < len(near) - 1:
+                break
+        else:
             done.order.append(variable)
-            done.cells += sizes[variable] * math.prod([sizes[other] for other in near])
+            cells = sizes[variable]
             for other in graph.pop(variable):
                 graph[other].remove(variable)
+                cells *= sizes[other]
+            done.cells += cells
             waiting += near
     return done
 

@@ -17,6 +17,9 @@ from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import likelihood, observed_state
 
+# Up to here, the lean kernel is about as quick as the full one. It takes far less time to compile.
+_LEAN_CELLS = 3000
+
 
 def spans_of(nodes: Iterable[Node]) -> dict[str, slice]:
     """Where each variable's states lie in a flat array of them all."""
@@ -30,9 +33,9 @@ class Junction:
 
     def __init__(self, network: Network, nodes: Iterable[Node], numbers: Numbers, tree: Tree) -> None:
         # Imported only now, because numba is slow to load.
-        from pgmstudio.inference.trees.propagation import propagate
+        from pgmstudio.inference.trees.propagation import propagate, propagate_lean
 
-        self._kernel = propagate
+        self._full, self._lean = propagate, propagate_lean
         self.network, self.numbers, self.tree = network, numbers, tree
         kept = (node for node in nodes if not node.is_factor)
         self.variables = {node.name: (variable, node) for variable, node in enumerate(kept)}
@@ -55,6 +58,12 @@ class Junction:
         twin = copy.copy(self)
         twin.network = network
         twin.variables = {name: (variable, network[name]) for name, (variable, _) in self.variables.items()}
+        return twin
+
+    def on(self, tree: Tree) -> Junction:
+        """The same numbers, on another tree of the same structure."""
+        twin = copy.copy(self)
+        twin.tree = tree
         return twin
 
     @cached_property
@@ -88,7 +97,8 @@ class Junction:
                 seen += variable, node.index(state)
             else:
                 weights[self.spans[name]] *= likelihood(node, finding)
-        log_total = self._kernel(
+        kernel = self._full if logs or self.tree.cells > _LEAN_CELLS else self._lean
+        log_total = kernel(
             weights, np.array(seen, np.int64), logs, distribute, self.numbers, self.tree.shape, space
         )
         if math.isnan(log_total) and not logs:

@@ -96,6 +96,12 @@ def multiply_by_cell(work: Floats, slot: Record, back: bool) -> None:
 
 
 @kernel
+def take_logs(work: Floats, slot: Record) -> None:
+    for cell in range(slot.place, slot.place + slot.count):
+        work[at(cell)] = math.log(work[at(cell)])
+
+
+@kernel
 def _log_sum(one: float, other: float) -> float:
     if one < other:
         one, other = other, one

@@ -10,7 +10,7 @@ from numpy import uint64 as at
 
 from pgmstudio.inference.jit import any_bool, any_int, entry, kernel
 from pgmstudio.inference.layout import Integers, Numbers, Offsets, Record, Shape, Workspace
-from pgmstudio.inference.trees.kernels import fill
+from pgmstudio.inference.trees.kernels import fill, take_logs
 from pgmstudio.inference.trees.slicing import enter, lay_out, list_cells, load_factor, load_findings
 from pgmstudio.model import Floats
 
@@ -73,10 +73,11 @@ def collect(weights: Floats, maximised: Integers, logs: Numbers, shape: Shape, s
         variable = index - len(logs.smallest)
         if variable < 0:
             slot.count = list_cells(table, weights, shape, space)
-            load_factor(work, slot, logs.values, logs.first_value[index], space.offsets, no)
+            load_factor(work, slot, logs.values, logs.first_value[index], space.offsets)
         elif table.left < 0:
             first, end = shape.first_state[variable], shape.first_state[variable + 1]
-            load_findings(work, slot, weights, first, end, yes)
+            load_findings(work, slot, weights, first, end)
+            take_logs(work, slot)
         else:
             first_offset = lay_out(table, slot, no, shape, space)
             terms += slot.terms
@@ -106,9 +107,12 @@ def trace(
 
     Each clique takes its first best term, unless `turns` names another. Terms are numbered through all
     cliques from the root on, and `turns` ascends. For each term past the last turn's clique that was not
-    taken, `losses` gets how much worse it is. `cells` is room for each table's cell, all −1 at first.
+    taken, `losses` gets how much worse it is. The others get ∞. `cells` is room for each table's cell.
     """
     work, offsets, slots = space.work, space.offsets, space.slots
+    fill(losses, any_int(0), len(losses), math.inf)
+    for index in range(len(slots)):
+        cells[index] = -1
     index = len(slots) - 1
     cells[index] = first_term = turn = 0
     while shape.tables[index].left >= 0:

@@ -6,9 +6,13 @@ collected. As a clique is kept as its two tables, the division cancels and is ne
 
 Each table carries bounds on its cells. They prove that no product underflows, so that a zero always means
 impossible. Where they cannot, the propagation gives up, to be repeated with logarithms.
+
+The lean kernel has neither logarithms nor the loops for wide cliques. It is all that a small network needs,
+and is compiled much sooner on the very first start.
 """
 
 import math
+from collections.abc import Callable
 
 from pgmstudio.inference.jit import any_bool, any_int, entry, inlined, kernel
 from pgmstudio.inference.layout import Integers, Numbers, Record, Shape, Workspace
@@ -20,6 +24,7 @@ from pgmstudio.inference.trees.kernels import (
     multiply_cells,
     multiply_columns,
     replace_possible,
+    take_logs,
 )
 from pgmstudio.inference.trees.slicing import enter, lay_out, list_cells, load_factor, load_findings
 from pgmstudio.model import Floats
@@ -31,7 +36,9 @@ _ABOVE_ZERO, _BELOW_ONE = math.ulp(0), math.nextafter(1, 0)
 
 
 @inlined
-def _collect(weights: Floats, logs: bool, numbers: Numbers, shape: Shape, space: Workspace) -> float:
+def _collect(
+    weights: Floats, logs: bool, wide: bool, numbers: Numbers, shape: Shape, space: Workspace
+) -> float:
     work, slots = space.work, space.slots
     zero, back = -math.inf if logs else 0.0, any_bool(False)
     place = first_offset = any_int(0)
@@ -42,18 +49,21 @@ def _collect(weights: Floats, logs: bool, numbers: Numbers, shape: Shape, space:
         if table.left < 0:
             if index < len(numbers.smallest):
                 slot.count = list_cells(table, weights, shape, space)
-                to_logs = any_bool(logs and numbers.smallest[index] > 0)
-                load_factor(work, slot, numbers.values, numbers.first_value[index], space.offsets, to_logs)
+                load_factor(work, slot, numbers.values, numbers.first_value[index], space.offsets)
+                if logs and numbers.smallest[index] > 0:
+                    take_logs(work, slot)
                 slot.low, slot.high = numbers.smallest[index], 1
             else:
                 variable = index - len(numbers.smallest)
                 load_findings(
-                    work, slot, weights, shape.first_state[variable], shape.first_state[variable + 1], logs
+                    work, slot, weights, shape.first_state[variable], shape.first_state[variable + 1]
                 )
+                if logs:
+                    take_logs(work, slot)
         else:
             left, right = slots[table.left], slots[table.right]
             if logs or (left.count > 1 and right.count > 1):
-                first_offset = lay_out(table, slot, logs, shape, space)
+                first_offset = lay_out(table, slot, logs or not wide, shape, space)
             else:
                 slot.left = left.place if left.count == 1 else right.place
                 slot.right = left.place + right.place - slot.left
@@ -63,7 +73,7 @@ def _collect(weights: Floats, logs: bool, numbers: Numbers, shape: Shape, space:
                 return math.nan
             if slot.columns == 0:
                 multiply_by_cell(work, slot, back)
-            elif slot.columns > 1:
+            elif wide and slot.columns > 1:
                 fill(work, place, slot.count, zero)
                 multiply_columns(work, space.offsets, slot, back, place, place + slot.count)
             else:
@@ -81,7 +91,7 @@ def _collect(weights: Floats, logs: bool, numbers: Numbers, shape: Shape, space:
 
 
 @inlined
-def _distribute(logs: bool, shape: Shape, space: Workspace) -> bool:
+def _distribute(logs: bool, wide: bool, shape: Shape, space: Workspace) -> bool:
     work, slots = space.work, space.slots
     zero, one = (-math.inf, 0.0) if logs else (0.0, 1.0)
     back = any_bool(True)
@@ -106,7 +116,7 @@ def _distribute(logs: bool, shape: Shape, space: Workspace) -> bool:
         if slot.columns == 0:
             multiply_by_cell(work, slot, back)
             continue
-        if slot.columns > 1:
+        if wide and slot.columns > 1:
             fill(work, left_sums, left.count, zero)
             multiply_columns(work, space.offsets, slot, back, left_sums, right_sums)
         else:
@@ -137,29 +147,40 @@ def _read(weights: Floats, first: int, end: int, work: Floats, slot: Record, log
         weights[state] = _BELOW_ONE if belief == 1 and possible > 1 else belief
 
 
-@entry
-def propagate(
-    weights: Floats,
-    seen: Integers,
-    logs: bool,
-    distribute: bool,
-    numbers: Numbers,
-    shape: Shape,
-    space: Workspace,
-) -> float:
-    """The logarithm of the findings' total weight: −∞ if they are impossible, NaN if `logs` is needed.
+def _compiled(full: bool) -> Callable[[Floats, Integers, bool, bool, Numbers, Shape, Workspace], float]:
+    """numba takes `full` for a constant, and drops the branches that it rules out."""
 
-    `weights` has a likelihood for every state, and becomes the posteriors if `distribute` is set.
-    `seen` lists a variable, its observed state, the next variable, and so on.
-    """
-    if not enter(weights, seen, shape.first_state, space.sizes, space.lowest):
-        return -math.inf
-    log_total = _collect(weights, logs, numbers, shape, space)
-    if not (distribute and log_total > -math.inf):
+    @entry
+    def propagate(
+        weights: Floats,
+        seen: Integers,
+        in_logs: bool,
+        distribute: bool,
+        numbers: Numbers,
+        shape: Shape,
+        space: Workspace,
+    ) -> float:
+        """The logarithm of the findings' total weight: −∞ if they are impossible, NaN if it must be `in_logs`.
+
+        `weights` has a likelihood for every state, and becomes the posteriors if `distribute` is set.
+        `seen` lists a variable, its observed state, the next variable, and so on.
+        """
+        logs = in_logs if full else False
+        if not enter(weights, seen, shape.first_state, space.sizes, space.lowest):
+            return -math.inf
+        log_total = _collect(weights, logs, full, numbers, shape, space)
+        if not (distribute and log_total > -math.inf):
+            return log_total
+        if not _distribute(logs, full, shape, space):
+            return math.nan
+        for variable in range(len(space.sizes)):
+            slot = space.slots[len(numbers.smallest) + variable]
+            _read(
+                weights, shape.first_state[variable], shape.first_state[variable + 1], space.work, slot, logs
+            )
         return log_total
-    if not _distribute(logs, shape, space):
-        return math.nan
-    for variable in range(len(space.sizes)):
-        slot = space.slots[len(numbers.smallest) + variable]
-        _read(weights, shape.first_state[variable], shape.first_state[variable + 1], space.work, slot, logs)
-    return log_total
+
+    return propagate
+
+
+propagate, propagate_lean = _compiled(full=True), _compiled(full=False)

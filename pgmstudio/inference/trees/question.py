@@ -29,7 +29,7 @@ class _Plan(NamedTuple):
     logs: Numbers
     weights: Floats
     maximised: Integers
-    chosen: Sequence[int]
+    chosen: Integers
 
 
 class Question(NamedTuple):
@@ -69,20 +69,22 @@ class Question(NamedTuple):
         weights = np.split(plan.weights, shape.first_state[1:-1])
         table = np.zeros([len(weights[variable]) for variable in axes])
         table[np.ix_(*(weights[variable] > 0 for variable in axes))] = cells.reshape(space.sizes[axes])
-        return table.transpose([axes.index(variable) for variable in plan.chosen])
+        return table.transpose([axes.index(variable) for variable in plan.chosen.tolist()])
 
     def _whole(self, names: Sequence[str]) -> _Plan | None:
         """The engine's own tree, which serves if no variable with a choice of states is to be summed out."""
         junction = self.junction
-        if not all(map(junction.variables.__contains__, names)):
+        try:
+            chosen = np.array([junction.variables[name][0] for name in names], np.int64)
+        except KeyError:
             return None
-        first_state, chosen = junction.tree.shape.first_state, [junction.variables[name][0] for name in names]
+        first_state = junction.tree.shape.first_state
         if len(names) < len(first_state) - 1:
             choices = np.add.reduceat(self.weights > 0, first_state[:-1], dtype=np.int64)
-            if (np.delete(choices, np.array(chosen, np.int64)) > 1).any():
+            if (np.delete(choices, chosen) > 1).any():
                 return None
-        maximised = np.ones(len(first_state) - 1, np.int64)
-        return _Plan(junction.tree, junction.log_numbers, self.weights, maximised, chosen)
+        # Any number but 0 marks a variable, and these are at hand.
+        return _Plan(junction.tree, junction.log_numbers, self.weights, first_state[1:], chosen)
 
     def _reduced(self, names: Sequence[str], progress: Progress, keep: bool) -> _Plan:
         """A tree of its own, in which settled variables tie nothing together, and barren ones are gone."""
@@ -112,7 +114,7 @@ class Question(NamedTuple):
         maximised = np.zeros(len(structure.sizes), np.int64)
         maximised[chosen] = 1
         every = np.concatenate([*weights.values(), np.ones(sum(structure.sizes[len(weights) :]))])
-        return _Plan(tree, in_logs(numbers), every, maximised, chosen)
+        return _Plan(tree, in_logs(numbers), every, maximised, np.array(chosen, np.int64))
 
 
 def _collect(plan: _Plan, space: Workspace) -> int:
@@ -136,11 +138,9 @@ def _ranking(plan: _Plan, space: Workspace, most: int) -> Iterator[tuple[list[in
     cells, losses = np.empty(len(shape.tables), np.int64), np.empty(terms)
     while waiting:
         loss, turns = heapq.heappop(waiting)
-        cells.fill(-1)
-        losses.fill(math.inf)
         taken = np.array(turns, np.int64)
         best = trace(plan.weights, plan.maximised, shape, space, taken, cells, losses, states)
-        yield [*map(states.tolist().__getitem__, plan.chosen)], best - loss
+        yield states[plan.chosen].tolist(), best - loss
         most -= 1
         nearest = np.argsort(losses, kind="stable")[:most]
         for term, more in zip(nearest.tolist(), losses[nearest].tolist(), strict=True):

@@ -57,22 +57,21 @@ def list_cells(table: Record, weights: Floats, shape: Shape, space: Workspace) -
 
 
 @kernel
-def load_factor(work: Floats, slot: Record, values: Floats, start: int, offsets: Offsets, logs: bool) -> None:
+def load_factor(work: Floats, slot: Record, values: Floats, start: int, offsets: Offsets) -> None:
     """Copies the cells that `list_cells` has listed."""
     place = slot.place
     for cell in range(slot.count):
-        value = values[at(start + offsets[at(cell)])]
-        work[at(place + cell)] = math.log(value) if logs else value
+        work[at(place + cell)] = values[at(start + offsets[at(cell)])]
 
 
 @kernel
-def load_findings(work: Floats, slot: Record, weights: Floats, first: int, end: int, logs: bool) -> None:
+def load_findings(work: Floats, slot: Record, weights: Floats, first: int, end: int) -> None:
     """Copies a variable's weights that are not zero, and notes their bounds."""
     place, count, low, high = slot.place, 0, math.inf, 0.0
     for state in range(first, end):
         weight = weights[at(state)]
         # A zero is written too, and then written over, which is quicker than a branch.
-        work[at(place + count)] = math.log(weight) if logs else weight
+        work[at(place + count)] = weight
         count += weight > 0
         high = weight if weight > high else high
         weight = weight if weight > 0 else math.inf
@@ -106,7 +105,7 @@ def _list(
 
 
 @inlined
-def lay_out(table: Record, slot: Record, logs: bool, shape: Shape, space: Workspace) -> int:
+def lay_out(table: Record, slot: Record, by_cell: bool, shape: Shape, space: Workspace) -> int:
     """Writes the lists of offsets that `kernels` describes for a clique, and returns where they end."""
     _, offsets, slots, sizes, _, on_left, on_right = space
     axes, end = shape.axes, table.end
@@ -118,8 +117,8 @@ def lay_out(table: Record, slot: Record, logs: bool, shape: Shape, space: Worksp
             columns *= sizes[variable]
     _set_strides(on_left, shape.tables[table.left], axes, sizes)
     _set_strides(on_right, shape.tables[table.right], axes, sizes)
-    by_cell = logs or columns < _FEWEST_COLUMNS
-    shared_end, left_end = (end, end) if by_cell else (table.shared_end, table.left_end)
+    narrow = by_cell or columns < _FEWEST_COLUMNS
+    shared_end, left_end = (end, end) if narrow else (table.shared_end, table.left_end)
 
     first = slot.first_offset
     slot.rows = _list(offsets, first, axes, table.start, left_end, sizes, on_left)

@@ -5,10 +5,9 @@ variables that no other table has. The result, on its separator, is a table for 
 """
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from itertools import accumulate, combinations
+from itertools import accumulate, chain, combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +43,8 @@ class Tree:
     shape: Shape
     cells: int
     offsets: int
+    #: Whether a search in less of a hurry might find a smaller tree.
+    rough: bool
     #: Touching fresh memory costs as much as a propagation, so the last workspace is kept for the next.
     spare: list[Workspace] = field(default_factory=list)
 
@@ -80,7 +81,7 @@ def build_tree(
     elimination = best_order(sizes, scopes, 2 * memory, progress, last, () if last else sweep, hurried)
     if len(elimination.order) < len(sizes):
         raise OverBudget(f"more than {_in_units(8 * elimination.cells)}", memory)
-    tree = _Builder(sizes, scopes).build(elimination.order, last, keep)
+    tree = _Builder(sizes, scopes).build(elimination.order, last, keep, elimination.rough)
     if tree.bytes > memory:
         raise OverBudget(_in_units(tree.bytes), memory)
     return tree
@@ -109,116 +110,111 @@ def _in_units(count: int) -> str:
 
 
 class _Builder:
+    """Tables are numbered as in `layout`. For small networks this is most of the time to first beliefs."""
+
     def __init__(self, sizes: Sequence[int], scopes: Sequence[Scope]) -> None:
         self.sizes = sizes
         self.factors = len(scopes)
-        self.scopes: list[frozenset[int]] = []
-        self.cells: list[int] = []
-        self.rows: list[tuple[int, ...]] = []
-        self.axes: list[int] = []
-        self.table_axes: list[list[int]] = []
+        self.scopes: list[Sequence[int]] = [*scopes, *zip(range(len(sizes)))]
+        self.cells = [*[math.prod(map(sizes.__getitem__, scope)) for scope in scopes], *sizes]
+        self.axes = list(chain.from_iterable(self.scopes))
+        #: The fields of each `TABLE` in turn.
+        self.fields: list[int] = []
+        for start, end in pairwise(accumulate(map(len, self.scopes), initial=0)):
+            self.fields += start, end, end, end, end, -1, -1
         self.terms = 0
-        for scope in (*scopes, *((variable,) for variable in range(len(sizes)))):
-            self._add(scope, (), (), (), -1, -1)
         #: How many tables that are not yet joined have each variable.
-        self.holders = Counter(self.axes)
+        self.holders = [0] * len(sizes)
+        for variable in self.axes:
+            self.holders[variable] += 1
 
-    def build(self, order: Sequence[int], last: Set[int], keep: bool) -> Tree:
+    def build(self, order: Sequence[int], last: Set[int], keep: bool, rough: bool = False) -> Tree:
         """Bucket elimination (Dechter, 1999): a table waits for the first of its variables to go."""
-        turn = {variable: index for index, variable in enumerate(order)}
-        if keep:
-            self.holders.update(last)
-            turn.update(dict.fromkeys(last, len(order)))
+        turn = dict(zip(order, range(len(order)), strict=True))
+        for variable in last if keep else ():
+            self.holders[variable] += 1
+            turn[variable] = len(order)
         buckets: list[list[int]] = [[] for _ in range(len(order) + 1)]
 
         def put(table: int) -> None:
-            buckets[min(map(turn.__getitem__, self.scopes[table]), default=-1)].append(table)
+            first = len(order)
+            for variable in self.scopes[table]:
+                if turn[variable] < first:
+                    first = turn[variable]
+            buckets[first].append(table)
 
         # A variable cannot leave the tree before its findings have entered, so holding them back delays it.
         for table in (*self._factors_with_findings(last), *(self.factors + each for each in sorted(last))):
             put(table)
-        for bucket in buckets:
-            if bucket:
-                put(self._join_all(bucket))
+        for bucket in filter(None, buckets):
+            put(self._join_all(bucket))
         first_state = np.array([0, *accumulate(self.sizes)], np.int64)
-        shape = Shape(first_state, np.array(self.rows, TABLE), np.array(self.axes, np.int64))
+        tables = np.fromiter(self.fields, np.int64, len(self.fields)).view(TABLE)
+        shape = Shape(first_state, tables, np.array(self.axes, np.int64))
         separators = self.cells[self.factors + len(self.sizes) :]
         # Beyond the tables, room to add up the ratios of two; beyond the cliques' lists, room for a factor's.
         cells = sum(self.cells) + 3 * max(self.cells)
         offsets = 2 * (sum(separators) + len(separators) + self.terms) + max(self.cells[: self.factors])
-        return Tree(shape, cells, offsets)
+        return Tree(shape, cells, offsets, rough)
 
     def _factors_with_findings(self, held_back: Set[int]) -> list[int]:
         """Each variable's findings enter at the smallest factor that has it."""
         joined = list(range(self.factors))
-        entered = set(held_back)
+        waiting = set(range(len(self.sizes))) - held_back
         for factor in sorted(joined, key=self.cells.__getitem__):
-            for variable in sorted(self.scopes[factor], key=self.holders.__getitem__):
-                if variable not in entered:
-                    entered.add(variable)
-                    joined[factor] = self._join(self.factors + variable, joined[factor])
+            new = waiting.intersection(self.scopes[factor])
+            waiting -= new
+            for variable in sorted(new, key=self.holders.__getitem__) if len(new) > 1 else new:
+                joined[factor] = self._join(self.factors + variable, joined[factor])
         return joined
 
     def _join_all(self, bucket: list[int]) -> int:
         """Joins tables in pairs, the smallest clique first."""
-        waiting = sorted(bucket, key=self.cells.__getitem__, reverse=True)
-        if len(waiting) > 2:
+        if len(bucket) > 2:
             alike: dict[frozenset[int], int] = {}
-            for table in waiting:
-                scope = self.scopes[table]
+            for table in sorted(bucket, key=self.cells.__getitem__, reverse=True):
+                scope = frozenset(self.scopes[table])
                 alike[scope] = self._join(alike[scope], table) if scope in alike else table
-            waiting = list(alike.values())
-        while len(waiting) > 2:
-            window = waiting[-_PAIRING_WINDOW:]
+            bucket = list(alike.values())
+        while len(bucket) > 2:
+            window = bucket[-_PAIRING_WINDOW:]
             pair = min(combinations(window, 2), key=self._clique_cells)
-            waiting[-_PAIRING_WINDOW:] = [
-                *(table for table in window if table not in pair),
-                self._join(*pair),
-            ]
-        return self._join(*waiting) if len(waiting) == 2 else waiting[0]
+            bucket[-_PAIRING_WINDOW:] = [*(table for table in window if table not in pair), self._join(*pair)]
+        return self._join(*bucket) if len(bucket) == 2 else bucket[0]
 
     def _clique_cells(self, pair: tuple[int, int]) -> int:
-        return self._count(self.scopes[pair[0]] | self.scopes[pair[1]])
+        cells, scope = self.cells[pair[0]], self.scopes[pair[0]]
+        for variable in self.scopes[pair[1]]:
+            if variable not in scope:
+                cells *= self.sizes[variable]
+        return cells
 
     def _join(self, left: int, right: int) -> int:
+        cells, scopes, holders, axes = self.cells, self.scopes, self.holders, self.axes
         # The kernels run along the variables that only the right table has, so it is the larger one.
-        if self.cells[left] > self.cells[right]:
+        if cells[left] > cells[right]:
             left, right = right, left
-        on_left, on_right = self.scopes[left], self.scopes[right]
-        shared: list[int] = []
-        summed: list[int] = []
-        right_only = []
-        for variable in self.table_axes[right]:
-            if variable in on_left:
-                self.holders[variable] -= 1
-                (shared if self.holders[variable] > 1 else summed).append(variable)
+        left_only = list(scopes[left])
+        shared, summed, right_only = [], [], []
+        terms = columns = 1
+        for variable in scopes[right]:
+            if variable in left_only:
+                left_only.remove(variable)
+                holders[variable] -= 1
+                if holders[variable] > 1:
+                    shared.append(variable)
+                else:
+                    summed.append(variable)
+                    terms *= self.sizes[variable]
             else:
                 right_only.append(variable)
-        left_only = [variable for variable in self.table_axes[left] if variable not in on_right]
-        self.terms += self._count(summed)
-        return self._add(shared, left_only, right_only, summed, left, right)
-
-    def _add(
-        self,
-        shared: Sequence[int],
-        left_only: Sequence[int],
-        right_only: Sequence[int],
-        summed: Sequence[int],
-        left: int,
-        right: int,
-    ) -> int:
-        scope = [*shared, *left_only, *right_only]
-        start = len(self.axes)
+                columns *= self.sizes[variable]
+        scopes.append(scope := shared + left_only + right_only)
+        cells.append(cells[left] // terms * columns)
+        self.terms += terms
+        start = len(axes)
         end = start + len(scope)
-        self.axes += scope
-        self.axes += summed
-        self.rows.append(
-            (start, start + len(shared), end - len(right_only), end, len(self.axes), left, right)
-        )
-        self.table_axes.append(scope)
-        self.scopes.append(frozenset(scope))
-        self.cells.append(self._count(self.scopes[-1]))
-        return len(self.rows) - 1
-
-    def _count(self, variables: Iterable[int]) -> int:
-        return math.prod(map(self.sizes.__getitem__, variables))
+        axes += scope
+        axes += summed
+        self.fields += start, start + len(shared), end - len(right_only), end, len(axes), left, right
+        return len(cells) - 1
