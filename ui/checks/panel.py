@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QTableWidget, QTableWidgetItem
 
 from pgmstudio.analysis.check_claims import claim, findings_of, summary
@@ -17,6 +17,7 @@ from pgmstudio.model.document import Change
 
 from .. import theme
 from ..controls import Column, button
+from ..panels.page import bind
 from ..session import Session
 from ..text import describe, label, literal
 from .editor import KINDS, CheckEditor
@@ -113,10 +114,8 @@ class ChecksPanel(Column):
         view.horizontalHeader().sectionResized.connect(view.resizeRowsToContents)
         view.cellClicked.connect(self._enter)
         view.currentCellChanged.connect(self._show_chosen)
-        for key, act in (("Return", self._enter), ("Enter", self._enter), ("Del", self._delete)):
-            QShortcut(QKeySequence(key), view, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(
-                act
-            )
+        bind(view, ("Return", "Enter"), self._enter)
+        bind(view, ("Del",), self._delete)
 
     def _lay_out(self) -> None:
         adding, footer = QHBoxLayout(), QHBoxLayout()

@@ -22,6 +22,8 @@ class KindEditor(QWidget):
     purpose: ClassVar[str]
     #: What people may look for in the chooser, and would not find by the title.
     covers: ClassVar[str] = ""
+    #: Whether it leaves a placeholder's numbers blank, so that nobody can vouch for them.
+    hides_placeholders: ClassVar[bool] = False
 
     #: Why something typed was not taken, or nothing to clear that.
     refused = Signal(str)

@@ -18,6 +18,7 @@ _RATES, _TIMES = list(RATE_UNITS), list(TIME_UNITS)
 class ComponentEditor(FormEditor):
     title = "Component"
     covers = "a failure rate"
+    hides_placeholders = True
     purpose = "A part that fails at a steady rate: give its failure rate and the mission time."
 
     @classmethod

@@ -38,6 +38,7 @@ _TICKS = {0.0: Qt.CheckState.Unchecked, 1.0: Qt.CheckState.Checked}
 class DiagnosticEditor(FormEditor):
     title = "Diagnostic test"
     covers = "a sensor or a sign"
+    hides_placeholders = True
     purpose = "A test for a condition: give its sensitivity and specificity, or its likelihood ratios."
 
     def __init__(self, session: Session) -> None:

@@ -58,8 +58,8 @@ class HeldText(_LineEdit):
 
 
 class NumberBox(HeldText, QLineEdit):
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+    def __init__(self, name: str, tip: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent, alignment=Qt.AlignmentFlag.AlignRight)
         describe(self, name, tip)
         self.setMinimumWidth(64)
 

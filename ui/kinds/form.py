@@ -84,7 +84,7 @@ class FormEditor(KindEditor):
             raise ModelError(f"{box.accessibleName()}: {error}") from None
 
     def box(self, key: Hashable, name: str, tip: str) -> NumberBox:
-        box = self.boxes[key] = NumberBox(name, tip)
+        box = self.boxes[key] = NumberBox(name, tip, self._form)
         box.editingFinished.connect(self.commit)
         return box
 
@@ -92,7 +92,7 @@ class FormEditor(KindEditor):
         self, key: Hashable, name: str, tip: str, items: Sequence[str], chosen: Callable[[Any, int], Any]
     ) -> Choice:
         """`chosen` gives the new kind from the old one and the index of an item."""
-        choice = self.choices[key] = Choice()
+        choice = self.choices[key] = Choice(self._form)
         choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         choice.addItems(items)
         describe(choice, name, tip)
@@ -126,7 +126,7 @@ class FormEditor(KindEditor):
         focused = next(
             (key for key, each in self.choices.items() if each is QApplication.focusWidget()), None
         )
-        old, self._form = self._form, QWidget()
+        old, self._form = self._form, QWidget(self)
         self.boxes, self.choices = {}, {}
         self._form.setProperty("kind", "compact")
         self.grid = QGridLayout(self._form)

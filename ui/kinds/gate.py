@@ -40,7 +40,7 @@ class GateEditor(KindEditor):
         )
         self.own.clicked.connect(self._show_again)
         self.order: list[StateBox] = []
-        self.form = GateForm((), 0)
+        self.form = GateForm((), 0, self)
         self._order_form = QFormLayout()
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
@@ -114,14 +114,14 @@ class GateEditor(KindEditor):
             self._order_form.removeRow(0)
         ends = ("Best", "Worst") if self.conjunctive else ("Mildest", "Most severe")
         titles = ["The effect is"] if size <= 2 else [ends[0], *["then"] * (size - 2), ends[1]]
-        self.order = [StateBox() for _ in titles]
+        self.order = [StateBox(self) for _ in titles]
         for place, (title, box) in enumerate(zip(titles, self.order, strict=True)):
             describe(
                 box, title, "Which state of the node the parents bring about. The numbers stay in place."
             )
             box.activated.connect(partial(self._reorder, place))
             self._order_form.addRow(label(title), box)
-        old, self.form = self.form, GateForm(lines, size - 1)
+        old, self.form = self.form, GateForm(lines, size - 1, self)
         old.discard()
         self._column.replaceWidget(old, self.form)
         old.hide()

@@ -21,8 +21,8 @@ _LAYOUT_MS = 30
 
 
 class StateBox(Choice):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setFixedWidth(_CHOICE_WIDTH)
 
@@ -64,18 +64,19 @@ class GateForm(QWidget):
     harmless_chosen = Signal(int, int)
     given_up = Signal()
 
-    def __init__(self, lines: Sequence[int], columns: int) -> None:
+    def __init__(self, lines: Sequence[int], columns: int, parent: QWidget) -> None:
         """`lines` says how many each parent has."""
-        super().__init__()
+        # Widgets start where they will stay, as each move to another parent styles them all again.
+        super().__init__(parent)
+        self.setProperty("kind", "compact")
         self.headings = [Line("section") for _ in range(columns + 2)]
         self.names = [Line() for _ in range(1 + sum(lines))]
         self.answers = [[Answer(self) for _ in range(columns)] for _ in self.names]
-        self.boxes = [StateBox() for _ in lines]
+        self.boxes = [StateBox(self) for _ in lines]
         self._fields = [field for line in self.answers for field in line]
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        self.setProperty("kind", "compact")
         grid.setColumnStretch(0, 1)
         grid.setColumnMinimumWidth(0, 80)
         for column, heading in enumerate(self.headings):

@@ -87,6 +87,8 @@ class KindPane(QWidget):
         # A broken formula says itself what is wrong, and no review can clear it.
         to_review = bool(problems) and node.distribution.with_mark(Mark.NONE).mark == Mark.NONE
         self.review.setVisible(to_review)
+        unseen = self.editor and self.editor.hides_placeholders and node.distribution.mark is Mark.PLACEHOLDER
+        self.accept.setVisible(not unseen)
         self.caption.setVisible(not to_review)
         self.problem.setText(", ".join(problem.summary for problem in problems).capitalize())
         self._show_preview()

@@ -1,11 +1,9 @@
 """The table that a kind stands for, read-only. Only the rows that are looked at are computed."""
 
 import math
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QTableView
 
 from pgmstudio.analysis.gates import harmless_state
@@ -14,20 +12,19 @@ from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.model.table import row_states
 from pgmstudio.notation import counted
 
-from .. import theme
-from ..table.model import Index
-from ..text import describe, literal
+from ..listing import Heading, Listing
+from ..text import describe
 
 #: Nobody scrolls further. Holding parents at a state reaches the other rows.
 MOST_LINES = 2**16
 _PAGE = 64
 _LINE_HEIGHT = 22
-_Role = Qt.ItemDataRole
+_HOLD_TIP = "Click, or press Enter in the column, to see the rows of each of its states in turn."
 
 
-class Preview(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+class Preview(Listing):
+    def __init__(self) -> None:
+        super().__init__()
         self.node: Node | None = None
         self.parents: list[Node] = []
         #: For some parents' axes, the one state whose rows are in sight.
@@ -52,7 +49,8 @@ class Preview(QAbstractTableModel):
         if before != [(each.name, each.states) for each in (node, *self.parents)]:
             self._hold({})
             return
-        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+        self._name_columns()
+        self.repaint()
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
 
     def hold_next(self, axis: int) -> None:
@@ -61,43 +59,32 @@ class Preview(QAbstractTableModel):
             held = {**self._held, axis: self._held.get(axis, -1) + 1}
             self._hold({at: state for at, state in held.items() if state < len(self.parents[at].states)})
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return min(math.prod(self._shape[:-1]), MOST_LINES)
+    def text(self, row: int, column: int) -> str:
+        given, numbers = self._line(row)
+        if (state := column - len(self.parents)) >= 0:
+            return entry.shown_in_row(numbers, state)
+        return self.parents[column].state_label(self.parents[column].states[given[column]])
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.parents) + self._shape[-1]
+    def tip(self, row: int, column: int) -> str:
+        state = column - len(self.parents)
+        return entry.exact(self._line(row)[1][state]) if state >= 0 else self.text(row, column)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or not self.node or not 0 <= section < self.columnCount():
-            return None
-        if (state := section - len(self.parents)) >= 0:
-            text, tip = self.node.state_labels[state], "The probability of this state"
-        else:
-            text = self.parents[section].label + (" •" if section in self._held else "")
-            tip = "Click, or press Enter in the column, to see the rows of each of its states in turn."
-        return text if role == _Role.DisplayRole else literal(tip) if role == _Role.ToolTipRole else None
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        column, state = index.column(), index.column() - len(self.parents)
-        if role == _Role.DisplayRole:
-            given, numbers = self._line(index.row())
-            return (
-                entry.shown_in_row(numbers, state)
-                if state >= 0
-                else self.parents[column].state_labels[given[column]]
-            )
-        if role == _Role.ToolTipRole and state >= 0:
-            return literal(entry.exact(self._line(index.row())[1][state]))
-        if role == _Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
-        return QColor(theme.colours().muted) if role == _Role.ForegroundRole and state < 0 else None
+    def _name_columns(self) -> None:
+        assert self.node is not None
+        self.headings = [
+            *(
+                Heading(each.label + " •" * (axis in self._held), _HOLD_TIP, ink="muted")
+                for axis, each in enumerate(self.parents)
+            ),
+            *(Heading(each, "The probability of this state", right=True) for each in self.node.state_labels),
+        ]
 
     def _hold(self, held: dict[int, int]) -> None:
         assert self.node is not None
-        self.beginResetModel()
         self._held, self._pages = held, {}
         self._shape = [1 if axis in held else size for axis, size in enumerate(self.node.distribution.shape)]
-        self.endResetModel()
+        self._name_columns()
+        self.show_rows(range(min(math.prod(self._shape[:-1]), MOST_LINES)))
 
     def _line(self, line: int) -> tuple[Indexes, Floats]:
         assert self.node is not None
@@ -120,7 +107,8 @@ class Preview(QAbstractTableModel):
 class PreviewView(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
-        self.preview = Preview(self)
+        self.preview = Preview()
+        self.preview.setParent(self)
         self.setModel(self.preview)
         describe(
             self, "Resulting table", "The probabilities that the numbers above give. It cannot be edited."
@@ -145,7 +133,7 @@ class PreviewView(QTableView):
         names = [(each.label, *each.state_labels) for each in self.preview.parents]
         for column, texts in enumerate(names + [(each,) for each in (node.state_labels if node else ())]):
             widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-            self.setColumnWidth(column, min(max(widest + 24, 68), 130))
+            self.setColumnWidth(column, min(max(widest + 18, 64), 130))
 
     def _hold(self, column: int) -> None:
         self.preview.hold_next(column)

@@ -46,6 +46,10 @@ def numeric_commands(window: MainWindow) -> list[Command]:
 
 def discretise(window: MainWindow) -> None:
     """Open the page, which follows the selected node."""
-    from .page import DiscretisePage
 
-    window.workbench.open_page("Discretise", lambda: DiscretisePage(window.session))
+    def show() -> None:
+        from .page import DiscretisePage
+
+        window.workbench.open_page("Discretise", lambda: DiscretisePage(window.session))
+
+    window.session.jobs.after_import(".page", __package__, show)

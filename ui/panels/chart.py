@@ -31,6 +31,7 @@ class ChartPage(Page):
         self.caption = label(kind="muted", wrap=True)
         self.area = QScrollArea(widgetResizable=True)
         self._chart: ComparisonChart | None = None
+        self._imported = False
         self.densities: DensityChart | None = None
         for widget in (self.heading, self.caption, self.error):
             self.body.addWidget(widget)
@@ -47,6 +48,9 @@ class ChartPage(Page):
             return
         prior, posterior = (reasoner.vector(each, node.name) for each in (reasoner.priors, reasoner.beliefs))
         self.heading.setText(node.label)
+        if not self._imported:
+            self.session.jobs.after_import("..charts.comparison", __package__, self._start)
+            return
         self.show_error(str(reasoner.failure or ""))
         self.caption.setVisible(reasoner.failure is None)
         self.area.setVisible(posterior is not None)
@@ -75,6 +79,10 @@ class ChartPage(Page):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:
             self.refresh()
+
+    def _start(self) -> None:
+        self._imported = True
+        self.refresh()
 
     def _show_densities(self, node: Node) -> None:
         reasoner, findings = self.session.reasoner, self.session.findings

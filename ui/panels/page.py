@@ -1,14 +1,15 @@
 """What the tabs of the inspector have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QMargins, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from pgmstudio.errors import StudioError
 
+from ..controls import Column
 from ..session import Session
 from ..steps import shadow_words
 from ..text import label, literal
@@ -50,15 +51,20 @@ class Page(QWidget):
         self.advice = label(advice, "muted", wrap=True)
         self.error = label(kind="error", wrap=True)
         self.error.hide()
-        self._content = QWidget()
+        self._content = QWidget(self)
         self.body = QVBoxLayout(self._content)
         self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(6)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(margins)
-        layout.addWidget(self.advice, 1, Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self._content, 1)
-        self.advice.setVisible(bool(advice))
+        #: It scrolls, since a model's description may be longer than the tab is high.
+        self._advising = Column("Advice", self)
+        self._advising.column.setContentsMargins(0, 0, 0, 0)
+        self._advising.column.addWidget(self.advice)
+        self._advising.column.addStretch()
+        self._advising.setVisible(bool(advice))
+        layout.addWidget(self._advising, 1)
 
     def refresh(self) -> None:
         """Show the session as it is now. Only the visible tab is asked to.
@@ -71,7 +77,7 @@ class Page(QWidget):
         source = len(selection) == 1 and selection[0] in network and network[selection[0]].previous
         advice = _IN_A_LATTICE if network.lattice and self._advice else self._advice
         self.advice.setText(shadow_words(network[source]) if source and empty else advice)
-        self.advice.setVisible(empty)
+        self._advising.setVisible(empty)
         self._content.setVisible(not empty)
 
     def commit(self) -> None:
@@ -89,3 +95,17 @@ class Page(QWidget):
             yield
         except StudioError as error:
             self.show_error(str(error))
+
+
+def bind(
+    widget: QWidget,
+    keys: tuple[str, ...],
+    run: Callable[[], object],
+    context: Qt.ShortcutContext = Qt.ShortcutContext.WidgetShortcut,
+) -> None:
+    """Give a widget keys of its own."""
+    action = QAction(widget)
+    action.setShortcuts([QKeySequence(each) for each in keys])
+    action.setShortcutContext(context)
+    action.triggered.connect(lambda: run())
+    widget.addAction(action)

@@ -1,59 +1,36 @@
 """The list of placeholders, rows to review and rows that do not add up."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from pgmstudio.model import Network, Table, edits
 from pgmstudio.model.document import Change
 from pgmstudio.model.problems import MARKS, Kind, Problem, ProblemFinder
 
-from .. import theme
 from ..controls import button
+from ..listing import Heading, Listing
 from ..session import Session
-from ..text import describe, label, literal
-from .page import MARGINS
-
-if TYPE_CHECKING:
-    from ..table.model import Index
+from ..text import label
+from .page import MARGINS, bind
 
 
-class _Problems(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        #: Each problem, with the label of its node.
-        self.entries: list[tuple[Problem, str]] = []
+class _Problems(Listing):
+    """Each row is a problem, with the label of its node."""
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.entries)
+    rows: list[tuple[Problem, str]]
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return 2
+    def text(self, row: int, column: int) -> str:
+        problem, title = self.rows[row]
+        return problem.summary if column else title
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        problem, title = self.entries[index.row()]
-        if role == Qt.ItemDataRole.DisplayRole:
-            return problem.summary if index.column() else title
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return literal(f"{title}: {problem.summary}\n{problem.kind.explanation}")
-        if role == Qt.ItemDataRole.ForegroundRole and index.column():
-            colours = theme.colours()
-            return QColor(colours.error if problem.kind is Kind.DRAFT else colours.warning)
-        return None
+    def tip(self, row: int, column: int) -> str:
+        problem, title = self.rows[row]
+        return f"{title}: {problem.summary}\n{problem.kind.explanation}"
 
-
-class _List(QTableView):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Not `activated`, which macOS does not send for Enter.
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
-            self.clicked.emit(self.currentIndex())
-        else:
-            super().keyPressEvent(event)
+    def ink(self, row: int, column: int) -> str:
+        return "" if not column else "error" if self.rows[row][0].kind is Kind.DRAFT else "warning"
 
 
 class ProblemsPanel(QWidget):
@@ -63,17 +40,13 @@ class ProblemsPanel(QWidget):
         super().__init__(parent)
         self._session = session
         self._finder = ProblemFinder()
-        self._model = _Problems(self)
-        self.view = _List(showGrid=False, wordWrap=False)
-        self.view.setTabKeyNavigation(False)
-        self.view.setModel(self._model)
-        self.view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.view.verticalHeader().hide()
-        self.view.verticalHeader().setDefaultSectionSize(26)
+        self._model = _Problems((Heading("Node"), Heading("Problem")))
+        self.view = self._model.make_view(
+            "Problems", "Click a problem, or press Enter, to go to its first row."
+        )
         self.view.horizontalHeader().hide()
-        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        describe(self.view, "Problems", "Click a problem, or press Enter, to go to its first row.")
+        # Not `activated`, which macOS does not send for Enter.
+        bind(self.view, ("Return", "Enter"), self._reveal)
         self.view.clicked.connect(self._reveal)
         self.view.selectionModel().currentChanged.connect(self._explain)
         self.explanation = label(kind="muted", wrap=True)
@@ -93,27 +66,25 @@ class ProblemsPanel(QWidget):
 
     @property
     def count(self) -> int:
-        return len(self._model.entries)
+        return len(self._model.rows)
 
     def _current(self) -> Problem | None:
         index = self.view.currentIndex()
-        return self._model.entries[index.row()][0] if index.isValid() else None
+        return self._model.rows[index.row()][0] if index.isValid() else None
 
     def _refresh(self, change: Change) -> None:
         if change == Change.FINDINGS:
             return
         network = self._session.network
         entries = [(problem, network[problem.node].label) for problem in self._finder.problems(network)]
-        if entries != self._model.entries:
+        if entries != list(self._model.rows):
             self._list(entries)
         self.view.setVisible(bool(entries))
         self._explain()
 
     def _list(self, entries: list[tuple[Problem, str]]) -> None:
         count, current, row = self.count, self._current(), self.view.currentIndex().row()
-        self._model.beginResetModel()
-        self._model.entries = entries
-        self._model.endResetModel()
+        self._model.show_rows(entries)
         if current is not None and entries:
             keys = [(problem.kind, problem.node) for problem, _ in entries]
             key = (current.kind, current.node)
@@ -134,8 +105,9 @@ class ProblemsPanel(QWidget):
                 "No problems. As you edit, tables that need numbers or a review are listed here."
             )
 
-    def _reveal(self, index: QModelIndex) -> None:
-        problem, _ = self._model.entries[index.row()]
+    def _reveal(self) -> None:
+        if (problem := self._current()) is None:
+            return
         self._session.select([problem.node])
         self._session.step_wanted.emit(problem.at_first_step)
         self._session.reveal(problem.node, problem.first_row)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QComboBox,
@@ -13,7 +12,6 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QVBoxLayout,
-    QWidget,
 )
 
 from pgmstudio.model import Node, edits
@@ -24,7 +22,7 @@ from ..finder_list import TwoColumns
 from ..numeric.interval_form import IntervalForm
 from ..session import Session
 from ..text import describe
-from .page import Line, Page
+from .page import Line, Page, bind
 
 #: Where an item holds its state's name. Its text is the state's label.
 _NAME = Qt.ItemDataRole.UserRole + 1
@@ -49,8 +47,8 @@ class Removal(QFrame):
         layout.setContentsMargins(8, 6, 8, 8)
         layout.addWidget(self.question)
         layout.addLayout(row)
-        _bind(self.choice, ("Return", "Enter"), remove)
-        _bind(self, ("Escape",), cancel, Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        bind(self.choice, ("Return", "Enter"), remove)
+        bind(self, ("Escape",), cancel, Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.hide()
 
     def ask(self, node: Node, state: str) -> None:
@@ -102,7 +100,7 @@ class StatesPage(Page):
         ):
             self.buttons[text] = button(text, f"{tip} ({keys[0]})", run)
             tools.addWidget(self.buttons[text])
-            _bind(self.list, keys, self.buttons[text].click)
+            bind(self.list, keys, self.buttons[text].click)
         tools.addStretch()
         listing.addWidget(self.list, 1)
         listing.addLayout(tools)
@@ -241,16 +239,3 @@ class StatesPage(Page):
 
 def _listed(node: Node) -> object:
     return node.states, node.state_titles, node.intervals, node.unit
-
-
-def _bind(
-    widget: QWidget,
-    keys: tuple[str, ...],
-    run: Callable[[], object],
-    context: Qt.ShortcutContext = Qt.ShortcutContext.WidgetShortcut,
-) -> None:
-    action = QAction(widget)
-    action.setShortcuts([QKeySequence(each) for each in keys])
-    action.setShortcutContext(context)
-    action.triggered.connect(lambda: run())
-    widget.addAction(action)

@@ -3,17 +3,17 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 
 from pgmstudio.model import Floats, Mark, Network, Node, Table, entry
 from pgmstudio.model.arrays import adds_up
 from pgmstudio.model.blocks import Rows
 from pgmstudio.model.problems import MARKS, Kind
 
+from ..listing import Index
 from ..text import literal
 from .cases import cases_behind, cases_tip, interval_tip
 
-Index = QModelIndex | QPersistentModelIndex
 _KINDS = {mark: kind for kind, mark in MARKS.items()}
 
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from pgmstudio.model.problems import Kind
 
 from .. import theme
-from .model import Index, TableModel
+from ..listing import Index
+from .model import TableModel
 
 ROW_HEIGHT = 28
 PADDING = 6

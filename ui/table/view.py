@@ -11,10 +11,11 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import entry
 from pgmstudio.model.blocks import Selection
 
+from ..listing import Index
 from ..text import describe
 from .cell import CellEditor, Key
 from .frozen import FrozenParents
-from .model import Index, TableModel
+from .model import TableModel
 from .painting import PADDING, ROW_HEIGHT, CellPainter, Header, heading_font
 
 _NUMBER_WIDTH = 52

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-import pgmstudio as pgm
 from pgmstudio.model import Mark, Network, Node, Table, edits
 from pgmstudio.ui.table.view import TableView
+from tests.kinds import many_causes
 from tests.ui.table.driving import (
     FEVER,
     Key,
@@ -218,13 +218,13 @@ def test_no_remainder_is_offered_when_nothing_remains(table):
     assert "remainder" not in table.draft.message.text()
 
 
-def test_a_wide_table_opens_at_the_edge_of_a_column(studio):
+def test_a_table_of_many_parents_opens_at_the_edge_of_a_column(studio):
     studio.window.resize(1366, 740)
-    studio.session.open(pgm.load("alarm"))
-    studio.session.select(["Catechol"])
+    studio.session.open(edits.to_table(many_causes(8), "effect"))
+    studio.session.select(["effect"])
     studio.settle()
     view = studio.window.findChild(TableView)
-    assert view.horizontalScrollBar().value() > 0
+    assert view.horizontalScrollBar().value() > 0 and studio.window.inspector.table.rows.given.isVisible()
     assert view.columnViewportPosition(view.columnAt(0)) == 0
 
 
