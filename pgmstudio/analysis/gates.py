@@ -21,7 +21,6 @@ from pgmstudio.model.table import row_states
 _ROWS_TO_MATCH = 1024
 #: So many cases stand for each row of a table that is matched, which leaves the prior no say.
 _CASES = 1e6
-_MATCHING_ITERATIONS = 200
 
 
 def likely_order(node: Node, conjunctive: bool = False) -> list[int]:
@@ -121,7 +120,7 @@ def nearest_gate(net: Network, name: str, conjunctive: bool = False) -> Gate:
     cells = np.column_stack(
         [states.repeat(len(severity), axis=0), np.tile(range(len(severity)), len(states))]
     )
-    best = fit_gate(blank, cells, rows.ravel() * _CASES, _MATCHING_ITERATIONS)
+    best = fit_gate(blank, cells, rows.ravel() * _CASES)
     return replace(best, mark=max(old.mark, Mark.REVIEW), fitted=old.fitted)
 
 
