@@ -26,11 +26,11 @@ def test_stretches_are_the_loaded_runs_of_the_path(rolls):
 
 
 def test_the_answer_in_words():
-    assert found_in("6" * 9).sentence == "Die was probably Loaded throughout."
+    assert found_in("6" * 9).sentence == "On the most probable path, Die was Loaded throughout."
     twice = found_in(("6" * 20 + "12345" * 8) * 2)
-    assert twice.sentence == "Die was probably Loaded at steps 1–20 and 61–80, and otherwise Fair."
+    assert twice.sentence.endswith("Die was Loaded at steps 1–20 and 61–80, and otherwise Fair.")
     doubtful = found_in("12345" * 4 + "666" + "12345" * 4).sentence
-    assert doubtful.startswith("Die was probably Fair throughout. The doubt is greatest at step 22:")
+    assert "Die was Fair throughout. The doubt is greatest at step 22:" in doubtful
 
 
 @pytest.mark.parametrize(

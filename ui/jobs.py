@@ -100,7 +100,7 @@ class Jobs(QObject):
         if name in _IMPORTED:
             then()
         else:
-            self.submit(f"import {name}", lambda _: import_module(module, package), loaded)
+            self.submit(f"import {id(loaded)}", lambda _: import_module(module, package), loaded)
 
     def customEvent(self, event: QEvent) -> None:
         for lane in list(self._waiting):

@@ -96,7 +96,9 @@ def line_values(node: Node, text: str) -> list[str]:
 
 def block(nodes: Sequence[Node], text: str) -> dict[str, list[str]]:
     """Values without headings, for these nodes from left to right."""
-    rows = _rows(text)
+    if not _separator(text):
+        return {nodes[0].name: line_values(nodes[0], text)}
+    rows = _rows(text, _separator(text))
     width = max(map(len, rows), default=0)
     numbers = (nodes[0].continuous or nodes[0].intervals) and all(map(_is_one_number, rows))
     if width <= 1 or (len(nodes) == 1 and (len(rows) == 1 or (numbers and not re.search("[\t;]", text)))):
@@ -112,21 +114,25 @@ def headed_table(nodes: Sequence[Node], text: str) -> pl.DataFrame | None:
     """The text as a table, if a row near the top names a node."""
     names = {squeezed(name) for node in nodes for name in (node.name, node.label)}
     names -= {squeezed(state) for node in nodes for state in node.states}
-    rows = _rows(text)
-    for at, row in enumerate(rows[:10]):
-        if not names.isdisjoint(map(squeezed, row)):
+    top = "\n".join(text.split("\n", 10)[:10])
+    for at, opening in enumerate(_rows(top, _separator(text))):
+        if not names.isdisjoint(map(squeezed, set(opening))):
+            row, *rows = _rows(text, _separator(text))[at:]
             headings = [each.strip() or f"Column {place + 1}" for place, each in enumerate(row)]
             if len(set(headings)) < len(headings):
                 raise StudioError("Two columns have the same heading. Copy only one of them.")
-            cells = [[each.strip() or None for each in row] for row in rows[at + 1 :]]
+            cells = [[each.strip() or None for each in row] for row in rows]
             return pl.DataFrame(cells, dict.fromkeys(headings, pl.String), orient="row")
     return None
 
 
-def _rows(text: str) -> list[list[str]]:
+def _separator(text: str) -> str:
+    return next((mark for mark in "\t;," if mark in text), "")
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
     """All of one length."""
     lines = text.rstrip("\r\n").splitlines()
-    separator = next((mark for mark in "\t;," if mark in text), "")
     try:
         rows = list(csv.reader(lines, delimiter=separator)) if separator else [[line] for line in lines]
     except csv.Error as error:

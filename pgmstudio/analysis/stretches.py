@@ -48,7 +48,7 @@ class Stretches:
     @property
     def sentence(self) -> str:
         node, lengths = self.node, self.ends - self.starts
-        opening, usual = f"{node.label} was probably", node.state_labels[usual_state(node)]
+        opening, usual = f"On the most probable path, {node.label} was", node.state_labels[usual_state(node)]
         if not len(self):
             step, chance = self.doubt
             doubt = f" The doubt is greatest at step {step + 1:,}: {percent(chance)}% that it was not."

@@ -51,7 +51,7 @@ def as_plain(engine: Engine, findings: Findings, above: float | None) -> dict[st
 
 def in_words(engine: Engine, findings: Findings, above: float | None) -> Iterator[str]:
     for plate in engine.network.plates:
-        yield f"{plate.caption}: the beliefs above in {', '.join(plate.nodes)} are for a further item."
+        yield f"{plate.caption}: the probabilities above in {', '.join(plate.nodes)} are for a further item."
         for name in plate.nodes:
             items = engine.items(name, findings)
             for state in items.node.states or (None,):

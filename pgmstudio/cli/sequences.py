@@ -68,7 +68,9 @@ def _record(result: SequenceBeliefs, filtered: bool) -> dict[str, Any]:
 def _belief(node: Node, row: Floats) -> str:
     if node.continuous:
         return f"mean {row[0]:.5g}, sd {row[1]:.3g}"
-    return ", ".join(f"{state} {percent(chance)}" for state, chance in zip(node.states, row, strict=True))
+    if (row > 0).sum() == 1:
+        return node.states[int(row.argmax())]
+    return ", ".join(f"{state} {percent(chance)}%" for state, chance in zip(node.states, row, strict=True))
 
 
 def _listed(found: Stretches) -> list[str]:

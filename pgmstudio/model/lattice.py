@@ -1,8 +1,9 @@
 """The recipe of an Ising or Potts grid, which a model remembers. `lattices` builds from it."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -64,10 +65,15 @@ class Lattice:
         gap = abs(self.coupling or 1) * (2 if self.is_ising else 1)
         return gap / math.log(1 + math.sqrt(len(self.states)))
 
-    @cached_property
+    @property
     def cells(self) -> tuple[str, ...]:
         """The variables' names, row by row from `r1c1` at the top left."""
-        return tuple(f"r{row + 1}c{column + 1}" for row in range(self.rows) for column in range(self.columns))
+        return _cells(self.rows, self.columns)[0]
+
+    @property
+    def places(self) -> Mapping[str, int]:
+        """Each cell's place in `cells`."""
+        return _cells(self.rows, self.columns)[1]
 
     @cached_property
     def potentials(self) -> tuple[Potential, Potential]:
@@ -75,6 +81,12 @@ class Lattice:
         agree = np.eye(len(self.states))
         energy = (2 * agree - 1 if self.is_ising else agree) / self.temperature
         return Potential(np.exp(self.field * energy[-1])), Potential.over(np.exp(self.coupling * energy))
+
+
+@lru_cache(4)
+def _cells(rows: int, columns: int) -> tuple[tuple[str, ...], Mapping[str, int]]:
+    names = tuple(f"r{row + 1}c{column + 1}" for row in range(rows) for column in range(columns))
+    return names, {name: place for place, name in enumerate(names)}
 
 
 def check_state_count(count: int) -> None:

@@ -25,7 +25,7 @@ def test_a_new_lattice_takes_findings_by_mouse_and_keys(studio):
     heat_map = view.beliefs
     assert view.isVisible() and not studio.canvas.drawing.cards
     studio.click(heat_map, heat_map.square(1).center().toPoint())
-    assert studio.session.findings == {"r1c2": "up"} and heat_map.title == "Exact beliefs"
+    assert studio.session.findings == {"r1c2": "up"} and heat_map.title == "Exact probabilities"
     assert heat_map.chances[0, 2, 1] == pytest.approx((1 + math.tanh(1 / 2.5)) / 2)
     studio.press("Space", "Right", "1")
     assert studio.session.findings == {"r1c3": "down"}
@@ -88,13 +88,13 @@ def test_pictures_show_the_heat_map_unless_the_cards_are_on_screen(studio, tmp_p
     assert view.isVisible()
     for name in ("rendered", "cells", "cards"):
         drawn = (tmp_path / f"{name}.svg").read_text()
-        assert ("Exact beliefs" in drawn, "r2c2" in drawn) == (name != "cards", name == "cards")
+        assert ("Exact probabilities" in drawn, "r2c2" in drawn) == (name != "cards", name == "cards")
 
 
 def test_the_picture_of_an_estimated_lattice_says_so(qapp):
     net = pgm.lattice(3)
     picture = for_paper(net, {"r1c1": "up"}, pgm.compile(net, memory=1, samples=100))
-    assert "≈ Approximate beliefs" in picture.svg().decode()
+    assert "≈ Approximate probabilities" in picture.svg().decode()
 
 
 def test_the_structure_page_speaks_of_links(studio):

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 import pgmstudio as pgm
 from pgmstudio.data import Dataset
 from pgmstudio.model import edits
+from pgmstudio.ui.window import MainWindow
 
 
 def page_of(studio):
@@ -62,3 +63,17 @@ def test_a_new_child_joins_its_parents_plate(studio):
     studio.window.session.select(["JohnCalls"])
     studio.command("Add child")
     assert studio.window.session.network.plates[0].nodes == ("JohnCalls", "Node")
+
+
+def test_a_model_with_a_plate_offers_its_items(studio):
+    studio.open("meta-analysis")
+    assert studio.notice("Plate") == "The plate “Schools” repeats its nodes for 8 items."
+    studio.click_button("Show the items")
+    assert studio.window.workbench.pages["Plate"].plot.forest is not None
+    assert "Plate" not in studio.window.notices.shown
+
+
+def test_the_one_unroll_command_serves_plates_too(studio):
+    studio.open("meta-analysis")
+    studio.command("Unroll")
+    assert len(MainWindow.open_windows[-1].session.network) == 2 + 2 * 8

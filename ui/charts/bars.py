@@ -136,7 +136,7 @@ class BarList(QWidget):
         painter.setPen(QColor(colours.text))
         middle, words = area.center().y(), self._bold if row.bold else self._plain
         painter.setFont(self._plain.font)
-        self._plain.draw(painter, row.figure, area.right() - 2, middle, 2 * _FIGURE_WIDTH, 1)
+        self._plain.figure(painter, row.figure, area.right() - 2, middle)
         painter.setFont(words.font)
         words.draw(painter, row.label, 0, middle, left - 6)
 

@@ -34,12 +34,14 @@ def field_commands(window: MainWindow) -> list[Command]:
 
         def adopt(converted: Network) -> None:
             if session.network is not network:
-                session.complain(ModelError("Nothing was converted, because the network changed meanwhile."))
+                session.complain(ModelError("Nothing was converted, because the model changed meanwhile."))
                 return
             session.edit("convert to a factor graph", lambda _: converted)
             if not canvas.options[Option.FACTOR_GRAPH]:
                 toggle_squares()
-            session.tell("Each table is now a factor, and no belief has changed. Undo brings the arcs back.")
+            session.tell(
+                "Each table is now a factor, and no probability has changed. Undo brings the arcs back."
+            )
 
         session.jobs.submit(
             "convert",

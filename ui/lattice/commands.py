@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject
-
-from pgmstudio.model import Network
 
 from ..actions import Command
 from ..canvas.view import Canvas
@@ -86,14 +85,11 @@ def unless_covered(canvas: Canvas, commands: list[Command]) -> list[Command]:
 def lattice_commands(window: MainWindow) -> list[Command]:
     cover, canvas, session = Cover(window), window.canvas, window.session
 
-    def adopt(net: Network) -> None:
-        session.jobs.cancel("open")
-        window.file.adopt(net)
-
     def open_form() -> None:
         from .form import LatticeForm
 
-        window.workbench.open_page(_FORM, lambda: LatticeForm(adopt)).fields["Rows"].selectAll()
+        form = window.workbench.open_page(_FORM, lambda: LatticeForm(session.jobs, window.file.adopt))
+        form.fields["Rows"].selectAll()
 
     def open_chart() -> None:
         from .covariance import CovariancePage
@@ -110,7 +106,8 @@ def lattice_commands(window: MainWindow) -> list[Command]:
         Command("heat-map", "Lattice as a &heat map", "View", cover.toggle,
                 "Show a lattice as coloured squares or, unless it is large, as cards", (), 30,
                 enabled=lambda: session.network.lattice and canvas.can_draw, checked=lambda: canvas.covered),
-        Command("covariance", "Co&variance in a lattice", "Analyse", open_chart,
+        Command("covariance", "Co&variance in a lattice", "Analyse",
+                partial(session.jobs.after_import, ".covariance", __package__, open_chart),
                 "Chart how far one cell's pull reaches, at several temperatures. It needs a lattice.", (), 80,
                 enabled=lambda: session.network.lattice),
     ]

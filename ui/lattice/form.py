@@ -1,6 +1,7 @@
 """The page that makes a new lattice."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
@@ -9,6 +10,7 @@ from pgmstudio.model import Network
 from pgmstudio.model.lattices import lattice
 
 from ..controls import button
+from ..jobs import Jobs
 from ..text import describe, label
 
 _FIELDS = {
@@ -29,10 +31,24 @@ def number(field: QLineEdit, whole: bool = False) -> float:
         raise StudioError(f"{field.accessibleName()}: type a {'whole ' if whole else ''}number.") from None
 
 
+def surveyed(net: Network) -> Network:
+    """Has the network work out now, on a worker, what the window will ask. Each is a pass over all nodes."""
+    _ = (
+        net.names,
+        net.variable_names,
+        net.factors,
+        net.continuous,
+        net.shadows,
+        net.free_parameters,
+        "" in net,
+    )
+    return net
+
+
 class LatticeForm(QWidget):
-    def __init__(self, adopt: Callable[[Network], None]) -> None:
+    def __init__(self, jobs: Jobs, adopt: Callable[[Network], None]) -> None:
         super().__init__()
-        self._adopt = adopt
+        self._jobs, self._adopt = jobs, adopt
         self.fields: dict[str, QLineEdit] = {}
         self.error = label(kind="error", wrap=True)
         form = QFormLayout(self)
@@ -55,9 +71,14 @@ class LatticeForm(QWidget):
         try:
             rows, columns, states = (int(number(field, whole=True)) for field in fields[:3])
             coupling, field, temperature = map(number, fields[3:])
-            net = lattice(rows, columns, states, coupling=coupling, field=field, temperature=temperature)
         except StudioError as error:
-            self.error.setText(str(error))
-        else:
-            self.error.clear()
-            self._adopt(net)
+            self._refuse(error)
+            return
+        make = partial(
+            lattice, rows, columns, states, coupling=coupling, field=field, temperature=temperature
+        )
+        self.error.clear()
+        self._jobs.submit("open", lambda _: surveyed(make()), self._adopt, self._refuse, "Making the lattice")
+
+    def _refuse(self, error: StudioError) -> None:
+        self.error.setText(str(error))

@@ -29,7 +29,7 @@ class Poster:
         self._dotted = dotted(grid, findings)
         self._maps = {"Findings": findings_grid(net, findings)} if len(self._dotted) < len(findings) else {}
         chances = np.concatenate([beliefs.vector(name) for name in grid.cells])
-        title = "Exact beliefs" if beliefs.exact else "≈ Approximate beliefs"
+        title = "Exact probabilities" if beliefs.exact else "≈ Approximate probabilities"
         self._maps[title] = chances.reshape(grid.rows, grid.columns, -1)
         self._caption = f"Temperature {grid.temperature:g} · {beliefs.standing}"
         self._caption += " · a dot marks a finding" * bool(self._dotted)

@@ -35,9 +35,8 @@ def findings_grid(net: Network, findings: Findings) -> Floats:
     """The findings' weights as shares, for `shaded`. A cell without a finding has all 0."""
     grid = lattice_of(net)
     weights = np.zeros((grid.size, len(grid.states)))
-    for cell, name in enumerate(grid.cells):
-        if name in findings:
-            weights[cell] = likelihood(net[name], findings[name])
+    for name in findings.keys() & grid.places.keys():
+        weights[grid.places[name]] = likelihood(net[name], findings[name])
     weights /= np.maximum(weights.sum(axis=1, keepdims=True), np.finfo(float).tiny)
     return weights.reshape(grid.rows, grid.columns, -1)
 
@@ -50,7 +49,10 @@ def case_picture(net: Network, size: QSize) -> QImage:
 
 def dotted(grid: Lattice, findings: Findings) -> list[int]:
     """Uncertain findings are a picture of their own. Certain ones need only a dot."""
-    return [cell for cell, name in enumerate(grid.cells) if not isinstance(findings.get(name, {}), Mapping)]
+    places = grid.places
+    return [
+        places[name] for name, each in findings.items() if name in places and not isinstance(each, Mapping)
+    ]
 
 
 def paint_dots(

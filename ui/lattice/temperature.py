@@ -5,15 +5,18 @@ import math
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QWidget
 
+from pgmstudio.errors import StudioError
+from pgmstudio.model import Network
 from pgmstudio.model.document import Document
 from pgmstudio.model.lattices import at_temperature, lattice_of
 
 from ..session import Session
 from ..text import describe, label
-from .form import number
+from .form import number, surveyed
 
 #: The slider runs from a quarter of the critical temperature to four times it, in equal ratios.
 _STEPS, _RATIO = 100, 4
+_LANE = "temperature"
 
 
 class Temperature(QWidget):
@@ -38,7 +41,8 @@ class Temperature(QWidget):
         for widget in (label("Temperature"), self.slider, self.number):
             row.addWidget(widget)
         self.slider.valueChanged.connect(self._moved)
-        self.slider.sliderReleased.connect(self._released)
+        self.slider.sliderPressed.connect(self._grabbed)
+        self.slider.sliderReleased.connect(lambda: self._catch_up(released=True))
         self.number.editingFinished.connect(self._typed)
         session.reasoner.changed.connect(lambda: self._pending and QTimer.singleShot(0, self, self._catch_up))
 
@@ -61,27 +65,39 @@ class Temperature(QWidget):
         self.number.setText(f"{self._wanted():g}")
         self._catch_up()
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, released: bool = False) -> None:
         """A drag waits for each answer, or on a large lattice none would ever arrive."""
-        if self._pending and (self._session.reasoner.fresh or not self.slider.isSliderDown()):
+        session, down = self._session, self.slider.isSliderDown()
+        idle = session.reasoner.fresh and all(job.lane != _LANE for job in session.jobs.active)
+        if self._pending and (idle or not down):
             self._pending = False
-            before = self._session.document
-            self._set(self._wanted(), amend=self._dragged is before)
-            if self.slider.isSliderDown() and self._session.document is not before:
-                self._dragged = self._session.document
+            self._set(self._wanted(), dragging=down or released)
 
-    def _released(self) -> None:
-        self._catch_up()
+    def _grabbed(self) -> None:
         self._dragged = None
 
     def _typed(self) -> None:
         if self.number.isModified():
-            with self._session.reporting():
+            self.number.setModified(False)
+            try:
                 self._set(number(self.number))
-            self.refresh()
+            except StudioError as error:
+                self._refuse(error)
 
-    def _set(self, temperature: float, amend: bool = False) -> None:
-        with self._session.reporting():
-            self._session.edit(
-                "change temperature", lambda net: at_temperature(net, temperature), amend=amend
-            )
+    def _set(self, temperature: float, dragging: bool = False) -> None:
+        session, net = self._session, self._session.network
+
+        def adopt(warmed: Network) -> None:
+            if session.network is net and warmed is not net:
+                amend = dragging and self._dragged is session.document
+                session.edit("change temperature", lambda _: warmed, amend=amend)
+                self._dragged = session.document
+            else:
+                self.refresh()
+                self._catch_up()
+
+        session.jobs.submit(_LANE, lambda _: surveyed(at_temperature(net, temperature)), adopt, self._refuse)
+
+    def _refuse(self, error: StudioError) -> None:
+        self._session.complain(error)
+        self.refresh()

@@ -28,7 +28,7 @@ class LatticeView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.temperature = Temperature(session)
-        self.given, self.beliefs = HeatMap("Findings"), HeatMap("Beliefs")
+        self.given, self.beliefs = HeatMap("Findings"), HeatMap("Probabilities")
         self.standing, self.reading, self.hint = Line("muted"), Line(), Line("muted")
         self.case = button("Load", "Enter the findings of the first saved case", self._load_case, "primary")
         self.graph = button("Graph", "Show the cells as cards, to edit them", commands["heat-map"].trigger)
@@ -86,10 +86,10 @@ class LatticeView(QWidget):
             heat_map.chances = np.zeros(shape)
         heat_map.faded = reasoner.dimmed
         if beliefs is None:
-            heat_map.title = "No beliefs" if reasoner.fresh else "Working out beliefs…"
+            heat_map.title = "No probabilities" if reasoner.fresh else "Working out the probabilities…"
             self.standing.setText(str(reasoner.failure or "") if reasoner.fresh else "")
         else:
-            heat_map.title = "Exact beliefs" if beliefs.exact else "≈ Approximate beliefs"
+            heat_map.title = "Exact probabilities" if beliefs.exact else "≈ Approximate probabilities"
             heat_map.title += "" if beliefs.converged else ", not converged"
             heat_map.title += " (updating…)" if reasoner.dimmed else ""
             self.standing.setText("" if beliefs.exact else f"{beliefs.standing}. {beliefs.remark}")
@@ -128,5 +128,5 @@ class LatticeView(QWidget):
             self._session.tell(case.warning)
 
     def _reveal(self, name: str) -> None:
-        if not self.isHidden() and name in (cells := self.beliefs.grid.cells):
-            self.beliefs.point_at(cells.index(name))
+        if not self.isHidden() and name in (places := self.beliefs.grid.places):
+            self.beliefs.point_at(places[name])

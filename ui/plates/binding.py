@@ -82,7 +82,8 @@ class Binding(Column):
 
     def begin(self, name: str) -> None:
         """Turn to a plate, ready for its name to be typed."""
-        self._place = self._session.network.plates.index(self._session.network.plate(name))
+        names = [plate.name for plate in self._session.network.plates]
+        self._place = names.index(name) if name in names else 0
         self.follow()
         self.name.setFocus()
         self.name.selectAll()

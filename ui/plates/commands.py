@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pgmstudio.errors import StudioError
 from pgmstudio.model import edits
 from pgmstudio.model.edits.spreads import spread_from_parent
+from pgmstudio.notation import counted
 
 from ..actions import Command
 from ..session import Session
@@ -36,11 +38,15 @@ def _measurement(session: Session) -> str:
 def plate_commands(window: MainWindow) -> list[Command]:
     session = window.session
 
-    def show() -> PlatePage:
-        from .page import PlatePage
+    def show(then: Callable[[PlatePage], object] = id) -> None:
+        def open_page() -> None:
+            from .page import PlatePage
+
+            window.notices.dismiss(_TITLE)
+            then(window.workbench.open_page(_TITLE, lambda: PlatePage(window)))
 
         window.commit_typing()
-        return window.workbench.open_page(_TITLE, lambda: PlatePage(window))
+        session.jobs.after_import(".page", __package__, lambda: session.network.plates and open_page())
 
     def draw() -> None:
         window.commit_typing()
@@ -54,36 +60,26 @@ def plate_commands(window: MainWindow) -> list[Command]:
         else:
             name = edits.unused_name("Items", [plate.name for plate in network.plates])
             session.edit("draw plate", lambda net: edits.add_plate(net, name, chosen, _FIRST_COUNT))
-        show().binding.begin(name)
+        show(lambda page: page.binding.begin(name))
 
     def take_spread() -> None:
         window.commit_typing()
         session.edit("take spread from parent", lambda net: spread_from_parent(net, session.selection[0]))
 
-    def unroll() -> None:
-        window.commit_typing()
-        network = session.network
-        session.jobs.submit(
-            "unroll",
-            lambda _: edits.unroll_plates(network),
-            lambda plain: window.open_another().file.adopt(plain),
-            session.complain,
-            "Unrolling",
-        )
-
-    def follow() -> None:
+    def introduce() -> None:
         page = window.workbench.pages.get(_TITLE)
-        if not session.network.plates and page is not None and window.workbench.indexOf(page) >= 0:
+        if page is not None and window.workbench.indexOf(page) >= 0:
             window.workbench.close_page(page)
+        window.notices.dismiss(_TITLE)
+        if plates := session.network.plates:
+            text = f"The plate “{plates[0].name}” repeats its nodes for {counted(plates[0].count, 'item')}."
+            window.notices.show(_TITLE, "info", text, {"Show the items": show})
 
-    session.opened.connect(follow)
+    session.opened.connect(introduce)
     return [
         Command("draw-plate", "Draw a plate round the selection", "Network", draw,
                 "Let these nodes repeat for many patients, studies or sites, or add them to the plate that "
                 "one of them is in", ("Shift+P",), 30, scope=window.canvas, needs=_drawable),
-        Command("unroll-plates", "Unroll the plates", "Network", unroll,
-                "Open a plain network with a copy of each repeated node for each item", (), 30,
-                needs=_plated),
         Command("spread-from-parent", "Take the spread from a parent", "Network", take_spread,
                 "Make this node's standard deviation the number that its numeric parent's state stands for",
                 (), 30, needs=_measurement),

@@ -20,7 +20,7 @@ class ForestPlot(QAbstractScrollArea):
         super().__init__()
         self.forest: Forest | None = None
         self._words = Lettering(12, elide=Qt.TextElideMode.ElideMiddle)
-        describe(self, "Forest plot", "The belief about each item, given all rows and the findings")
+        describe(self, "Forest plot", "The estimate for each item, given all rows and the findings")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(380)

@@ -28,7 +28,7 @@ class PlatePage(QWidget):
         self._session = window.session
         self.binding, self.plot = Binding(window), ForestPlot()
         self.node = choice("Node", "The node to show for each item, and to add up")
-        self.state = choice("State", "The state whose chance is shown, and whose items are counted")
+        self.state = choice("State", "The state whose probability is shown, and whose items are counted")
         self.threshold = QLineEdit("0")
         describe(self.threshold, "Threshold", "The value that the total must pass")
         self.legend, self.summary = label(kind="muted", wrap=True), label(wrap=True)
@@ -55,7 +55,7 @@ class PlatePage(QWidget):
         items.addWidget(self.legend)
         items.addWidget(self.plot, 1)
         self.threshold.setFixedWidth(70)
-        for widget in (label("Chance of more than"), self.threshold, self.chance):
+        for widget in (label("Probability above"), self.threshold, self.chance):
             passing.addWidget(widget)
         passing.addStretch()
         total.setContentsMargins(8, 0, 0, 0)
@@ -95,7 +95,9 @@ class PlatePage(QWidget):
         self.legend.setText(forest.legend)
         what = node.label if forest.state is None else f"{node.label}: {node.state_label(forest.state)}"
         self.heading.setText(f"Total of “{what}”" + (f", weighted by “{weights.heading}”" if weights else ""))
-        rough = "" if total.exact else " The mean is exact; the interval, curve and chance are approximate."
+        rough = (
+            "" if total.exact else " The mean is exact; the interval, curve and probability are approximate."
+        )
         figures = in_figures(total.mean, total.sd, *total.interval())
         self.summary.setText(f"Mean and 95% interval: {figures}.{rough}")
         self._show_total()

@@ -1,18 +1,24 @@
-"""The commands and notices of a model that changes over time."""
+"""The commands and notices of a model that changes over time, and unrolling, which serves plates too."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pgmstudio.model import Arc
+from pgmstudio.model import Arc, edits
 
 from ..actions import Command
+from ..session import Session
 from ..timeline.commands import TITLE
 
 if TYPE_CHECKING:
     from ..window import MainWindow
 
 FIRST_STEP, OFFER = "first step", "next step"
+
+
+def _repeats(session: Session) -> str:
+    repeats = session.network.temporal or session.network.plates
+    return "" if repeats else "Only for a model with a plate, or with an arc to the next step."
 
 
 def step_commands(window: MainWindow) -> list[Command]:
@@ -22,7 +28,15 @@ def step_commands(window: MainWindow) -> list[Command]:
         from .unrolling import UnrollDialog
 
         window.commit_typing()
-        UnrollDialog(window).open()
+        if (network := session.network).temporal:
+            UnrollDialog(window).open()
+        else:
+            session.jobs.submit(
+                "unroll",
+                lambda _: edits.unroll_plates(network),
+                lambda plain: window.open_another().file.adopt(plain),
+                label="Unrolling",
+            )
 
     def offer(arc: Arc) -> None:
         def accept() -> None:
@@ -53,6 +67,6 @@ def step_commands(window: MainWindow) -> list[Command]:
     window.workbench.currentChanged.connect(remind)
     return [
         Command("unroll", "Unroll…", "Network", unroll,
-                "Make a plain model with a copy of each node for each step in time", (), 30,
-                needs=lambda _: "" if session.network.temporal else "Draw an arc to the next step first."),
+                "Open a plain model with a copy of each node for each step in time, or each item of a plate",
+                (), 30, needs=_repeats),
     ]  # fmt: skip

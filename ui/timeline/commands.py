@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from ..actions import Command
 from ..session import Session
@@ -20,11 +20,6 @@ def _temporal(session: Session) -> str:
     if session.network.temporal:
         return ""
     return "Only for a model that changes over time: draw an arc to the next step first."
-
-
-def timeline_in_front(window: MainWindow) -> TimelinePage | None:
-    page = window.workbench.pages.get(TITLE)
-    return cast("TimelinePage | None", page) if page is window.workbench.currentWidget() else None
 
 
 def _open(window: MainWindow, then: Callable[[TimelinePage], object] = id, focus: bool = True) -> None:

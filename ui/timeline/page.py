@@ -41,7 +41,9 @@ class TimelinePage(QSplitter):
         self._session = session = desk.session
         self.entry, self.chart = Entry(desk), Chart()
         self.answer, self.stretches = label(kind="callout", wrap=True), StretchList()
-        describe(self.answer, "Answer", "From the most probable path (Viterbi), which always has hindsight")
+        describe(
+            self.answer, "Answer", "The likeliest states of all steps together (Viterbi), with hindsight"
+        )
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.tabs = QTabWidget(accessibleName="The sequence and its stretches")
         self.so_far = button("Known so far", "Each step knows only the steps up to it (filtering)", self._ask)
@@ -169,6 +171,7 @@ class TimelinePage(QSplitter):
         self.entry.mark(result if isinstance(result, BadValues) else None)
         self.chart.show_picture(shown)
         self._show_stretches()
+        self.tabs.tabBar().setVisible(any(node.states for node in self._session.network))
         if shown is not None:
             steps = self.entry.steps
             several = f" in {len(steps.starts):,} sequences" if len(steps.starts) > 1 else ""
@@ -193,10 +196,10 @@ class TimelinePage(QSplitter):
         self.stretches.show_stretches(found)
         self.answer.setText("" if found is None else found.sentence)
         self.answer.setVisible(found is not None)
-        self.tabs.setTabText(1, f"Stretches ({len(found or ()):,})")
+        self.tabs.setTabText(1, f"Stretches ({len(found):,})" if found else "Stretches")
         if not found:
             self.tabs.setCurrentIndex(0)
-        self.tabs.setTabVisible(1, bool(found))
+        self.tabs.setTabEnabled(1, bool(found))
 
     def _zoom_to(self, start: int, end: int) -> None:
         margin = max(end - start, 10)

@@ -46,10 +46,18 @@ class Source(QObject):
         document = replace(self._session.document, sequence=steps if len(steps) else None)
         self._session.apply(label, document, amend=amend)
 
-    def fetch(
-        self, label: str, work: Callable[[Network, Progress], Steps], new: bool = True, amend: bool = False
-    ) -> None:
+    def fetch(self, label: str, work: Callable[[Network, Progress], Steps], new: bool = True) -> None:
         """Record the steps that a worker makes."""
+        self._submit(label, work, self.failed.emit, new, amend=False)
+
+    def _submit(
+        self,
+        label: str,
+        work: Callable[[Network, Progress], Steps],
+        fail: Callable[[StudioError], None],
+        new: bool,
+        amend: bool,
+    ) -> None:
         net, session = self._session.network, self._session
 
         def done(steps: Steps) -> None:
@@ -57,7 +65,7 @@ class Source(QObject):
             if new:
                 self.replaced.emit()
 
-        session.jobs.submit(_LANE, partial(work, net), done, self.failed.emit, "Getting the sequence", True)
+        session.jobs.submit(_LANE, partial(work, net), done, fail, "Getting the sequence", stoppable=True)
 
     def _start(self) -> None:
         """Data that was open before the model changed over time joins the step that made it do so."""
@@ -97,5 +105,15 @@ class Source(QObject):
             self._read(amend=before is not None and before.frame is session.data.frame)
 
     def _read(self, amend: bool) -> None:
-        if (data := self._session.data) is not None:
-            self.fetch("read the sequence", lambda net, watch: Steps.read(net, data, watch), not amend, amend)
+        data = self._session.data
+        assert data is not None
+
+        def fail(error: StudioError) -> None:
+            self.failed.emit(error)
+            if not amend:
+                self._desk.show_matching()
+                self._session.complain(error)
+
+        self._submit(
+            "read the sequence", lambda net, watch: Steps.read(net, data, watch), fail, not amend, amend
+        )

@@ -226,3 +226,12 @@ def test_a_linear_gaussian_model_is_fitted_too(studio):
     before = page.chart.picture.log_likelihood
     promised = fit_and_apply(studio)
     assert before < page.chart.picture.log_likelihood == pytest.approx(promised, abs=0.01)
+
+
+def test_a_file_that_is_no_sequence_says_why_and_leaves_the_sequence(studio, page, tmp_path):
+    type_line(studio, page, "316")
+    (path := tmp_path / "rolls.txt").write_text("3\n1\n\n6\n")
+    studio.window.open_path(path)
+    studio.settle()
+    assert "gap or spacing" in studio.notice() and rolls(page) == ["3", "1", "6"]
+    assert studio.window.workbench.pages["Import"].isVisible()

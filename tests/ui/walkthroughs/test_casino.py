@@ -15,12 +15,12 @@ def test_finding_where_the_casino_cheats(studio, tmp_path):
     assert page.message.isVisible() and "Press Sample" in page.message.text()
 
     studio.click_button("Sample")
-    assert page.answer.isVisible() and page.answer.text().startswith("Die was probably")
+    assert page.answer.isVisible() and page.answer.text().startswith("On the most probable path, Die was")
     sampled = page.entry.steps
 
     QApplication.clipboard().setText(FAIR + LOADED + FAIR)
     studio.click_button("Paste", page)
-    pasted = "Die was probably Loaded at steps 41–60, and otherwise Fair."
+    pasted = "On the most probable path, Die was Loaded at steps 41–60, and otherwise Fair."
     assert page.answer.text() == pasted
 
     (path := tmp_path / "monday.txt").write_text(f"{FAIR}{LOADED}\n" * 6)
