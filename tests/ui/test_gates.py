@@ -111,6 +111,8 @@ def test_tab_goes_through_the_numbers_and_then_the_choices(studio, opened):
 
 def test_a_refused_answer_stays_in_sight_among_many_causes(studio, opened):
     form = opened(Gate.noisy_or([0.5] * 40, 0.2), causes=tuple(map(str, range(40)))).editor.form
+    studio.qtbot.waitUntil(lambda: len(form.boxes) == 40)
+    assert {line[0].text() for line in form.answers[1:]} == {"60%"} and form.boxes[39].currentText() == "no"
     studio.click(form.answers[0][0])
     studio.type("\n" * 40 + "5\n")
     field = form.answers[40][0]

@@ -58,6 +58,7 @@ class GateEditor(KindEditor):
         #: The parent's axis and state on each line after the leak's, and the node's state in each column.
         self._lines: list[tuple[int, int]] = []
         self._states: tuple[int, ...] = ()
+        self._family: tuple[Node, Gate, list[Node]]
 
     @classmethod
     def unsuitable(cls, network: Network, node: Node) -> str:
@@ -102,7 +103,12 @@ class GateEditor(KindEditor):
         start, note = self._approximation or (gate, "")
         self.gap.setText(note)
         self.gap.setVisible(bool(note) and gate.mark is Mark.REVIEW and gate.same_numbers(start))
-        self._fill(node, gate, parents)
+        idle = [parents[axis].label for axis in gates.idle_parents(gate)]
+        more = f" and {len(idle) - 3} more" if len(idle) > 3 else ""
+        self.idle.setText(f"No effect yet: {', '.join(idle[:3])}{more}.")
+        self.idle.setVisible(bool(idle))
+        self._family = node, gate, parents
+        self._fill(0)
 
     def _harmless_state(self, gate: Gate, axis: int, parent: Node) -> int | None:
         chosen = self._chosen.get((self.name, parent.name))
@@ -127,6 +133,7 @@ class GateEditor(KindEditor):
         old.hide()
         old.deleteLater()
         self.form.precede(*self.order, self.own)
+        self.form.grew.connect(self._fill)
         self.form.answered.connect(self._answer)
         self.form.given_up.connect(lambda: self.refused.emit(""))
         self.form.harmless_chosen.connect(self._choose_harmless)
@@ -137,7 +144,9 @@ class GateEditor(KindEditor):
         aside = ", and there were no leak" if self.own.isChecked() else ""
         return f"{only}{aside}, how often is {node.label} {seen}?"
 
-    def _fill(self, node: Node, gate: Gate, parents: list[Node]) -> None:
+    def _fill(self, first: int) -> None:
+        """From this line to the last that the form has so far."""
+        node, gate, parents = self._family
         form, (cause, harmless, nothing) = self.form, self.words
         headings = [cause, *(node.state_labels[state] for state in self._states), harmless]
         for heading, text in zip(form.headings, headings, strict=True):
@@ -146,7 +155,7 @@ class GateEditor(KindEditor):
             nothing,
             *(f"{parents[a].label}: {parents[a].state_labels[state]}" for a, state in self._lines),
         ]
-        for line, name in enumerate(names):
+        for line, name in enumerate(names[first : len(form.names)], first):
             form.names[line].setText(name)
             row = self._row(gate, line)
             for field, state in zip(form.answers[line], self._states, strict=True):
@@ -155,14 +164,10 @@ class GateEditor(KindEditor):
                 shown = node.state_labels[state]
                 tip = f"{given}, how often is {node.label} “{shown}”? Type 20%, 0.2 or 1 in 5."
                 describe(field, f"{name}, {shown}", tip)
-        for box, parent, off in zip(form.boxes, parents, self._harmless, strict=True):
+        for box, parent, off in zip(form.boxes, parents, self._harmless, strict=False):
             box.offer(parent.state_labels, off)
             tip = f"The {harmless.lower()} state of {parent.label} (its distinguished state)."
             describe(box, f"{harmless} state of {parent.label}", tip)
-        idle = [parents[axis].label for axis in gates.idle_parents(gate)]
-        more = f" and {len(idle) - 3} more" if len(idle) > 3 else ""
-        self.idle.setText(f"No effect yet: {', '.join(idle[:3])}{more}.")
-        self.idle.setVisible(bool(idle))
 
     def _row(self, gate: Gate, line: int) -> Floats:
         if not line:

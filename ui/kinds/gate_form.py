@@ -18,6 +18,7 @@ from .form import Choice
 _NUMBER_WIDTH = 64
 _CHOICE_WIDTH = 84
 _LAYOUT_MS = 30
+_WIDGETS_AT_ONCE = 21
 
 
 class StateBox(Choice):
@@ -63,37 +64,31 @@ class GateForm(QWidget):
     #: A parent's axis and one of its states.
     harmless_chosen = Signal(int, int)
     given_up = Signal()
+    #: There are more lines to fill, from this one on.
+    grew = Signal(int)
 
     def __init__(self, lines: Sequence[int], columns: int, parent: QWidget) -> None:
-        """`lines` says how many each parent has."""
+        """`lines` says how many each parent has. They are made a few at a time, lest the window stall."""
         # Widgets start where they will stay, as each move to another parent styles them all again.
         super().__init__(parent)
         self.setProperty("kind", "compact")
         self.headings = [Line("section") for _ in range(columns + 2)]
-        self.names = [Line() for _ in range(1 + sum(lines))]
-        self.answers = [[Answer(self) for _ in range(columns)] for _ in self.names]
-        self.boxes = [StateBox(self) for _ in lines]
-        self._fields = [field for line in self.answers for field in line]
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(3)
-        grid.setColumnStretch(0, 1)
-        grid.setColumnMinimumWidth(0, 80)
+        self.names: list[Line] = []
+        self.answers: list[list[Answer]] = []
+        #: For the parents whose lines have been reached.
+        self.boxes: list[StateBox] = []
+        self._fields: list[Answer] = []
+        self._lines, self._columns = lines, columns
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(3)
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setColumnMinimumWidth(0, 80)
         for column, heading in enumerate(self.headings):
-            grid.addWidget(heading, 0, column)
-        for line, name in enumerate(self.names):
-            grid.addWidget(name, line + 1, 0)
-            for column, field in enumerate(self.answers[line]):
-                grid.addWidget(field, line + 1, column + 1)
-                field.finished.connect(partial(self._finish, line, column))
-                field.left.connect(partial(self._take, line, column))
-                field.cancelled.connect(self.given_up)
-        row = 2
-        for axis, (box, count) in enumerate(zip(self.boxes, lines, strict=True)):
-            grid.addWidget(box, row, columns + 1)
-            box.setVisible(count > 0)
-            box.activated.connect(partial(self.harmless_chosen.emit, axis))
-            row += count
+            self._grid.addWidget(heading, 0, column)
+        self._growing = QTimer(self, singleShot=True, interval=0)
+        self._growing.timeout.connect(self._grow)
+        self._grow()
 
     def precede(self, *widgets: QWidget) -> None:
         """Tab goes through the numbers, the choices and these widgets, from where the last of them was."""
@@ -106,8 +101,38 @@ class GateForm(QWidget):
                 self._take(line, column)
 
     def discard(self) -> None:
+        self._growing.stop()
         for field in self._fields:
             field.revert()
+
+    def _grow(self) -> None:
+        first, total = len(self.names), 1 + sum(self._lines)
+        fields, boxes = max(len(self._fields) - 1, 0), max(len(self.boxes) - 1, 0)
+        for line in range(first, min(first + max(_WIDGETS_AT_ONCE // (self._columns + 2), 2), total)):
+            self._add_line(line)
+        while (axis := len(self.boxes)) < len(self._lines):
+            if (line := 1 + sum(self._lines[:axis])) >= len(self.names) < total:
+                break
+            self.boxes.append(box := StateBox(self))
+            self._grid.addWidget(box, line + 1, self._columns + 1)
+            box.setVisible(self._lines[axis] > 0)
+            box.activated.connect(partial(self.harmless_chosen.emit, axis))
+        for before, after in (*pairwise(self._fields[fields:]), *pairwise(self.boxes[boxes:])):
+            QWidget.setTabOrder(before, after)
+        self.grew.emit(first)
+        if len(self.names) < total:
+            self._growing.start()
+
+    def _add_line(self, line: int) -> None:
+        self.names.append(Line())
+        self.answers.append([Answer(self) for _ in range(self._columns)])
+        self._fields += self.answers[line]
+        self._grid.addWidget(self.names[line], line + 1, 0)
+        for column, field in enumerate(self.answers[line]):
+            self._grid.addWidget(field, line + 1, column + 1)
+            field.finished.connect(partial(self._finish, line, column))
+            field.left.connect(partial(self._take, line, column))
+            field.cancelled.connect(self.given_up)
 
     def _take(self, line: int, column: int) -> None:
         """Text that is refused is dropped, as nobody is there to mend it."""

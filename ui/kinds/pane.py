@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from pgmstudio.errors import ModelError
 from pgmstudio.model import Distribution, Mark, Network, Node, edits
@@ -13,7 +13,7 @@ from pgmstudio.model.kinds import Kind
 from pgmstudio.model.problems import node_problems
 from pgmstudio.notation import counted
 
-from ..controls import button
+from ..controls import Column, button
 from ..panels.page import Line
 from ..session import Session
 from ..text import label
@@ -33,9 +33,9 @@ class KindPane(QWidget):
         self._session = session
         self.editor: KindEditor | None = None
         self._shown: list[Node] = []
-        self._holder = QScrollArea(widgetResizable=True)
-        self._holder.setFrameShape(QFrame.Shape.NoFrame)
-        self._holder.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._holder = Column("Numbers of the kind", self)
+        self._holder.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._holder.column.setContentsMargins(0, 0, 0, 0)
         self.error = label(kind="error", wrap=True)
         self.caption, self.problem = Line("muted"), Line("small")
         self.toggle = button(
@@ -164,15 +164,16 @@ class KindPane(QWidget):
         if old is not None:
             # A field that is hidden enters its text, which was meant for a distribution that is gone.
             old.name = ""
-            self._holder.takeWidget()
+            self._holder.column.removeWidget(old)
+            old.hide()
             old.deleteLater()
         if node and wanted:
             self.editor = wanted(self._session)
             self.editor.name = node.name
             self.editor.refused.connect(self._show_error)
-            self._holder.setWidget(self.editor)
+            self._holder.column.addWidget(self.editor)
+            self.editor.show()
             self.editor.installEventFilter(self)
-            self.editor.setAutoFillBackground(False)
             follow_in_tab_order(self.editor)
         self._holder.setVisible(self.editor is not None)
 

@@ -1,9 +1,10 @@
 """The parents' columns of a wide table, which stay in sight while its states scroll sideways."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
+from .. import theme
 from ..text import describe
 from .model import TableModel
 from .painting import ROW_HEIGHT, CellPainter, Header
@@ -44,6 +45,12 @@ class FrozenParents(QTableView):
         self.setGeometry(0, 0, self.covered, ROW_HEIGHT + self._table.viewport().height())
         self.setVisible(wanted)
         self.raise_()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """With an edge, behind which the states pass."""
+        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(self.covered - 1, 0, 1, self.height(), QColor(theme.colours().arc))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         QApplication.sendEvent(self._table.viewport(), event)

@@ -200,14 +200,16 @@ class TableView(QTableView):
             widths[len(names) : -1] += (room - wanted.sum()) / len(grid.states)
         elif least.sum() <= room:
             widths = least + (wanted - least) * (room - least.sum()) / (wanted - least).sum()
-        elif freezing := 0 < count * _NARROWEST_PARENT <= _FROZEN_SHARE * room:
-            widths = np.clip(wanted, least, 76)
-            widths[:count] *= min(_FROZEN_SHARE * room / widths[:count].sum(), 1)
         else:
             widths = np.clip(wanted, least, 76)
+            # The parents take what the states leave or, if that is too little, a fixed share.
+            rooms = (room - widths[count:-1].sum(), _FROZEN_SHARE * room)
+            kept = next((each for each in rooms if each >= count * _NARROWEST_PARENT), 0)
+            if freezing := bool(count and kept):
+                widths[:count] *= min(kept / widths[:count].sum(), 1)
             # Scrolled to the numbers, the view then begins at a column's edge.
             spare = room - widths[::-1].cumsum()
-            if (fitting := int((spare >= 0).sum())) >= len(widths) - len(names):
+            if not freezing and (fitting := int((spare >= 0).sum())) >= len(widths) - count:
                 widths[-fitting:] += spare[fitting - 1] / fitting
         for column, width in enumerate(np.diff(widths.cumsum().round(), prepend=0)):
             self.setColumnWidth(column, int(width))
