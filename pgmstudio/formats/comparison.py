@@ -69,8 +69,9 @@ def differences(net: Network, back: Network) -> list[str]:
             found[_CHANGED if theirs else _LOST, _NETWORK.get(part, part)] = []
     # Where the format keeps names, a part stays behind only because its seal is broken.
     fate = "Not kept, as it no longer fits the model" if set(net.names) == set(back.names) else _LOST
-    for owner, twin in ((net, back), *zip(net.notes, back.notes, strict=False)):
-        found |= {(fate, key): [] for key in _parts_lacking(owner, twin)}
+    found |= {(fate, key): [] for key in _parts_lacking(net, back)}
+    for note, other in zip(net.notes, back.notes, strict=False):
+        found |= {(fate, key): [] for key in _parts_lacking(note, other)}
     for node in net:
         for key in _parts_lacking(node, twins[node.name]):
             found[fate, key].append(node.name)

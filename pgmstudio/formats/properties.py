@@ -148,17 +148,19 @@ class Assembly:
                 raise FileError(f"“{name}” depends on “{parent}”, and {what} cannot be read.")
         return Family(name, parents, self.states, self.reading)
 
-    def add_table(self, family: Family, probabilities: Floats | Kind) -> None:
+    def add_table(self, family: Family, probabilities: Floats | Table | Kind) -> None:
         if family.name in self._nodes:
             raise FileError(f"“{family.name}” has two tables.")
         fields = self._fields[family.name]
         parents = tuple(self._fields[parent]["name"] for parent in family.parents)
-        if isinstance(probabilities, np.ndarray) and _only_placed(fields):
+        if isinstance(probabilities, np.ndarray | Table) and _only_placed(fields):
             # Large networks have no other properties, and are read much sooner without a record.
             states, at = tuple(self._true_states[name := fields["name"]]), fields.get("position")
-            table = family.table(probabilities)
+            table = probabilities if isinstance(probabilities, Table) else family.table(probabilities)
             self._nodes[family.name] = Node(name, states, parents, table, position=at and (at[0], at[1]))
             return
+        if isinstance(probabilities, Table):
+            probabilities = probabilities.probabilities
         standard = {
             "states": self._true_states[fields["name"]],
             "parents": parents,

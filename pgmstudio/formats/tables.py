@@ -1,8 +1,9 @@
 """From the numbers in a file to a table, with any faulty row named by its node and its parents' states."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pgmstudio.errors import BadRows, FileError, suggest
+from pgmstudio.errors import BadRows, FileError, StudioError, suggest
 from pgmstudio.formats.reading import Reading
 from pgmstudio.limits import check_parent_count, check_table_shape
 from pgmstudio.model import Floats, Mark, Network, Node, Table
@@ -21,8 +22,9 @@ from pgmstudio.notation import counted
 MAX_ROUNDING = 0.02
 _FINE_ROUNDING = 0.0005
 _LARGEST_WEIGHT = 1e100
-#: How many numbers are written at a time, since Python's floats take four times the memory of an array.
+#: How many numbers are handled at a time, since Python's floats take four times the memory of an array.
 _PIECE = 2**18
+_JSON_NUMBERS = msgspec.json.Decoder(list[float])
 
 #: Numbers, or their text.
 Cells = Sequence[float | str]
@@ -174,6 +176,8 @@ class Family:
         return self._numbers(chain.from_iterable(rows), len(rows) * self.width).reshape(-1, self.width)
 
     def _numbers(self, cells: Iterable[float | str], count: int) -> Floats:
+        if isinstance(cells, np.ndarray):
+            return cells
         try:
             return np.fromiter(cells, np.float64, count)
         except ValueError as error:
@@ -206,6 +210,41 @@ class Family:
 
     def _row(self, row: int) -> str:
         return f"The row of “{self.name}”" + (f" for {self._condition(row)}" if self.parents else "")
+
+
+def in_bulk(families: Sequence[Family], runs: Sequence[Cells | Floats]) -> list[Table]:
+    """What `from_run` would give each family, or nothing at all if any of them has a fault to be named.
+
+    Most tables are so small that checking one costs more than reading it, so rows of one width are stacked.
+    """
+    batches: dict[tuple[int, int], list[int]] = defaultdict(list)
+    cells = 0
+    for index, (family, run) in enumerate(zip(families, runs, strict=True)):
+        if len(run) != family.height * family.width:
+            return []
+        cells += len(run)
+        batches[family.width, cells // _PIECE].append(index)
+    tables: dict[int, Table] = {}
+    try:
+        for (width, _), batch in batches.items():
+            for index in batch:
+                families[index].reserve()
+            own = [runs[index] for index in batch]
+            flat = np.concatenate(own) if isinstance(own[0], np.ndarray) else floats([*chain(*own)])
+            stack = Family("state", ["row"], {"row": [""] * (len(flat) // width), "state": [""] * width})
+            parts = Table(stack.from_run(flat)).parts([families[index].shape for index in batch])
+            tables |= zip(batch, parts, strict=True)
+    except (StudioError, ValueError):
+        return []
+    return [tables[index] for index in range(len(families))]
+
+
+def floats(texts: Sequence[Any]) -> Floats:
+    """Raises `ValueError` for text that is no number. Those written as in JSON are parsed much sooner."""
+    with suppress(msgspec.DecodeError):
+        if len(found := _JSON_NUMBERS.decode(f"[{','.join(texts)}]")) == len(texts):
+            return np.fromiter(found, np.float64, len(found))
+    return np.fromiter(texts, np.float64, len(texts))
 
 
 def _beyond_rounding(rows: Floats, sums: Floats) -> NDArray[np.intp]:

@@ -6,9 +6,11 @@ has PROBABILITY for DEFINITION, and there the node's own state is slowest. Only 
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from html import escape
+from itertools import zip_longest
 
-from pgmstudio.errors import FileError, suggest
+from pgmstudio.errors import FileError, StudioError, suggest
 from pgmstudio.formats import unbbayes, xmltree
 from pgmstudio.formats.foreign_properties import OBSERVED, Property, report, split
 from pgmstudio.formats.identifiers import single_line
@@ -17,10 +19,10 @@ from pgmstudio.formats.private import PREFIX
 from pgmstudio.formats.properties import UTILITIES, Assembly, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.scanner import words
-from pgmstudio.formats.tables import Family, row_texts
+from pgmstudio.formats.tables import Family, in_bulk, row_texts
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.limits import check_node_count
-from pgmstudio.model import Floats, Network, Node
+from pgmstudio.model import Floats, Network, Node, Table
 
 _CHILDREN = {
     "NETWORK": ("NAME", "PROPERTY", "VARIABLE", "DEFINITION", "PROBABILITY"),
@@ -47,9 +49,12 @@ def loads(data: bytes, reading: Reading) -> Network:
     for variable in variables:
         with variable.locating():
             room -= _read_variable(variable, assembly, room)
-    for definition in (*network.all("DEFINITION"), *network.all("PROBABILITY")):
+    definitions = [*network.all("DEFINITION"), *network.all("PROBABILITY")]
+    for definition, sound in zip_longest(definitions, _sound_tables(definitions, assembly)):
         with definition.locating():
-            if (name := definition.one("FOR").text) not in assembly.left_out:
+            if sound:
+                assembly.add_table(*sound)
+            elif (name := definition.one("FOR").text) not in assembly.left_out:
                 _read_definition(definition, name, assembly)
     return assembly.network(next(iter(network.texts("NAME")), ""), _properties(network))
 
@@ -104,6 +109,21 @@ def _read_variable(variable: Element, assembly: Assembly, room: int) -> int:
     fields = {"intervals": outcomes.intervals, "state_titles": titles}
     assembly.add_variable(name, outcomes.states, properties, decision=kind == "decision", **fields)
     return len(outcomes.states)
+
+
+def _sound_tables(definitions: list[Element], assembly: Assembly) -> list[tuple[Family, Table]]:
+    """All at once, if each definition is only a table of a chance node and has no fault. Otherwise none."""
+    plain = all(each.tag == "DEFINITION" and not each.all("PROPERTY") for each in definitions)
+    if plain and not (assembly.decisions or assembly.left_out):
+        with suppress(StudioError):
+            # With a reading of their own, so that a second attempt does not count their cells again.
+            apart = Reading()
+            families = [
+                Family(each.one("FOR").text, each.texts("GIVEN"), assembly.states, apart)
+                for each in definitions
+            ]
+            return list(zip(families, in_bulk(families, [*map(_cells, definitions)]), strict=False))
+    return []
 
 
 def _read_definition(definition: Element, name: str, assembly: Assembly) -> None:

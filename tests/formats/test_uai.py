@@ -118,6 +118,12 @@ def test_two_dialects_of_asia(shared, name):
     assert pgm.query(pgm.load(shared / "corpus/uai" / f"{name}.uai"))["7"]["0"] == pytest.approx(0.4359706)
 
 
+def test_without_comments_the_standard_order_is_taken():
+    # Rows add up in any order of the parents, so aGrUM's file without its comments is a sound standard one.
+    opened = parse(f"{HEAD}1 0\n1 1\n3 0 1 2\n{ROOTS}.1 .9 .3 .7 .2 .8 .4 .6".encode())
+    assert opened.network["2"].distribution.rows[:, 0].tolist() == [0.1, 0.3, 0.2, 0.4]
+
+
 def test_what_agrum_writes(tmp_path):
     gum, path = pytest.importorskip("pyagrum"), str(tmp_path / "a.uai")
     gum.initRandom(1)

@@ -35,11 +35,11 @@ _SIGNS = str.maketrans(
 
 def dumps(net: Network) -> bytes:
     whole = at_file_scale(net)
-    bare = (
-        [without_parts(node, NETICA) for node in whole],
-        [without_parts(note, NETICA) for note in whole.notes],
+    net = replace(
+        without_parts(whole, NETICA),
+        nodes=tuple(without_parts(node, NETICA) for node in whole),
+        notes=tuple(without_parts(note, NETICA) for note in whole.notes),
     )
-    net = replace(without_parts(whole, NETICA), nodes=tuple(bare[0]), notes=tuple(bare[1]))
     spelling, origin = Spelling(net, id_name, id_name, id_name), drawing.origin_of(net)
     findings = next((case.findings for case in net.cases if case.name == STORED_CASE), {})
     name = id_name(net.verbatim.get(NAME, spelling.title))
@@ -52,9 +52,8 @@ def dumps(net: Network) -> bytes:
     # Constants come before the equations that use them.
     bnet.blocks = [user, Block("visual", "V1", settings), *captions, *blocks.values()]
     hand_back(whole, bnet, blocks, captions, origin)
-    _colour(
-        bnet, zip([*blocks.values(), *captions], [each.colour for each in (*nodes, *net.notes)], strict=True)
-    )
+    colours = [node.colour for node in nodes] + [note.colour for note in net.notes]
+    _colour(bnet, zip([*blocks.values(), *captions], colours, strict=True))
 
     contents = understood(bnet, Reading())
     meant = network_fields(net) | ({"title": None} if name == net.title else {})

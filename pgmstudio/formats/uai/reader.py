@@ -11,7 +11,7 @@ import numpy as np
 
 from pgmstudio.errors import BadRows, FileError, ModelError, TooLarge
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import MAX_ROUNDING, Family
+from pgmstudio.formats.tables import MAX_ROUNDING, Family, in_bulk
 from pgmstudio.formats.uai.words import Words
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Floats, Network, Node
@@ -111,10 +111,13 @@ def _bayes(states: States, functions: list[_Function], reading: Reading) -> Netw
         return sorted(each.scope[end] if each.scope else "" for each in functions) == sorted(states)
 
     def built(turned: list[_Function], reading: Reading) -> Network:
-        nodes = {}
-        for (*parents, name), cells, _, _ in turned:
-            family = Family(name, parents, states, reading)
-            nodes[name] = Node(name, states[name], tuple(parents), family.table(family.from_run(cells)))
+        families = [Family(each.scope[-1], each.scope[:-1], states, reading) for each in turned]
+        runs = [each.cells for each in turned]
+        tables = in_bulk(families, runs) or [
+            family.table(family.from_run(run)) for family, run in zip(families, runs, strict=True)
+        ]
+        pairs = zip(families, tables, strict=True)
+        nodes = {each.name: Node(each.name, states[each.name], each.parents, table) for each, table in pairs}
         return Network(tuple(nodes[name] for name in states))
 
     def fitting(turned: list[_Function]) -> Network | None:

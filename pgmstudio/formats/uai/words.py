@@ -1,10 +1,10 @@
 """A UAI file as a run of words, in which any white space separates and `#` starts a comment."""
 
+from contextlib import suppress
 from itertools import accumulate
 
-import numpy as np
-
 from pgmstudio.errors import FileError
+from pgmstudio.formats.tables import floats
 from pgmstudio.model import Floats
 
 _MOST_DIGITS = 18
@@ -44,14 +44,15 @@ class Words:
     def numbers(self, count: int, what: str) -> Floats:
         if count > self.left:
             raise FileError(f"The file ends in {what}, after {self.left:,} of its {count:,} numbers.")
-        words = iter(self._words[self.taken : self.taken + count])
-        self.taken += count
         try:
-            return np.fromiter(words, np.float64, count)
+            found = floats(self._words[self.taken : self.taken + count])
         except ValueError:
-            self.taken -= len(list(words))
-            word = self._words[self.taken - 1]
-            raise self.fault(f"“{word[:40]}” in {what} is not a number.") from None
+            with suppress(ValueError):
+                while True:
+                    float(self.word(what))
+            raise self.fault(f"“{self._words[self.taken - 1][:40]}” in {what} is not a number.") from None
+        self.taken += count
+        return found
 
     def fault(self, message: str) -> FileError:
         """The error for the word that was read last."""

@@ -32,6 +32,7 @@ OWN_INTERVALS = "xdsl intervals"
 CHANCE = "xdsl chance"
 
 _SHARED_CHILDREN = ("STATE", "PARENTS", "PROPERTY", "INTERVALS", "POINTVALUES")
+_CERTAIN = frozenset(("0", "1", "0.0", "1.0"))
 _ROLES = {diagtype: role for role, diagtype in DIAGTYPES.items()}
 #: GeNIe numbers the states of a diagnostic model F1, F2 and so on. Such a label is not for people to read.
 _CODE = re.compile(r"[A-Z]\d+")
@@ -62,7 +63,7 @@ class Definition:
         role = _ROLES.get(self.source.attributes.get("DIAGTYPE", "").lower())
         verbatim = icon.get("verbatim", {}) | user_properties(self.source)
         verbatim |= kept(self.source, "node", node_attributes(role))
-        if any(not text.strip("01 \t\n") for text in self.source.texts("PROBABILITIES")):
+        if self.source.tag == "CPT" and _CERTAIN.issuperset(words(self.source, "PROBABILITIES")):
             verbatim[CHANCE] = "true"
         faults, titles, intervals, elements = [], {}, {}, self.source.all("STATE")
         for state, place in zip(self.states, self.order, strict=True):
