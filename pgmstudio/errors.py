@@ -24,6 +24,14 @@ class LossyFormat(FileError):
     """A save that was refused because the format would drop or change part of the model."""
 
 
+class UnclearColumn(StudioError):
+    """A column of data that needs a decision: which node it is, or that it holds counts or is ignored."""
+
+
+class UnclearValue(StudioError):
+    """A cell of data that needs a decision: which state or number it is, or that it is missing."""
+
+
 class TooLarge(StudioError):
     """A job that is past a stated limit, refused before its memory is allocated."""
 
