@@ -48,3 +48,5 @@ class Column(QScrollArea):
         self.column.setContentsMargins(15, 12, 15, 10)
         self.column.setSpacing(8)
         self.setWidget(body)
+        # An opaque body would be painted, with all on it, once for itself and again for the viewport.
+        body.setAutoFillBackground(False)
