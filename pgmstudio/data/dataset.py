@@ -111,7 +111,7 @@ def _first_rows(file: DataFile, progress: Progress) -> tuple[pl.DataFrame, bool]
             # A category takes a quarter of the memory of a string.
             texts = [each for each in piece if each.dtype == pl.String]
             repetitive = [each.name for each in texts if each.head(2000).n_unique() < 100]
-        piece = piece.cast(dict.fromkeys(repetitive, pl.Categorical))
+        piece = piece.cast(dict.fromkeys(repetitive, pl.Categorical)).rechunk()
         held.append(piece)
         rows += piece.height
         size += int(piece.estimated_size()) + _BYTES_OF_A_STRING * piece.height * piece.dtypes.count(

@@ -11,6 +11,7 @@ import polars as pl
 
 from pgmstudio.data.grid import FORMULA
 from pgmstudio.data.kinds import DATA_FORMATS
+from pgmstudio.data.places import category_places
 from pgmstudio.data.workbook import EMPTY_TEXT
 from pgmstudio.errors import FileError, TooLarge
 from pgmstudio.progress import Progress, unwatched
@@ -65,13 +66,15 @@ def _guarded(text: str) -> str:
 
 def _guarded_column(column: pl.Series) -> pl.Series:
     if isinstance(column.dtype, pl.Enum):
-        texts = column.dtype.categories
-    elif column.dtype in (pl.String, pl.Categorical):
-        texts = column.unique().cast(pl.String)
+        texts = column.dtype.categories.to_list()
+    elif column.dtype == pl.Categorical:
+        texts = category_places(column)[0]
+    elif column.dtype == pl.String:
+        texts = column.filter(column.str.contains(f"^{FORMULA}")).unique().to_list()
     else:
         return column
-    risky = texts.filter(texts.str.contains(f"^{FORMULA}"))
-    return column.cast(pl.String).replace({text: _guarded(text) for text in risky}) if len(risky) else column
+    guards = {text: _guarded(text) for text in texts if _NEEDS_GUARD.match(text)}
+    return column.cast(pl.String).replace(guards) if guards else column
 
 
 def _with_blank_rows_marked(frame: pl.DataFrame, mark: str) -> pl.DataFrame:
@@ -95,8 +98,7 @@ def _write_text(frame: pl.DataFrame, file: BinaryIO, separator: str, progress: P
         for name in frame.columns
     ]
     file.write((separator.join(names) + "\n").encode())
-    for rows in _runs(frame, progress):
-        piece = pl.DataFrame([_guarded_column(column) for column in rows])
+    for piece in _runs(pl.DataFrame([_guarded_column(column) for column in frame]), progress):
         # A lone column has no separator to show which one is meant.
         text = _with_blank_rows_marked(piece, "").write_csv(
             include_header=False,

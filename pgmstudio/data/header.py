@@ -136,7 +136,8 @@ def _is_case(row: Row, below: Rows) -> bool | None:
     if headings:
         return recurring >= 4 * headings
     alike = [*values, *numbers]
-    shared = any(sum(cell in held for _, held in cells) > 1 for cell in values)
+    holders = Counter(value for _, held in cells for value in set(held))
+    shared = any(holders[cell] > 1 for cell in values)
     if len(alike) == len(cells) and (len(set(alike)) < len(alike) or re.search("[.,]", "".join(numbers))):
         return True
     if labels or shared or recurring >= 4 or (recurring and numbers):
@@ -153,8 +154,12 @@ def _holds_units(row: Row, below: Rows, *, any_words: bool) -> bool:
     With `any_words`, two different words above numbers pass for units that are not known here.
     """
     cells = [(folded(cell), held) for cell, held in _over(row, below) if _is_word(cell) and cell.strip("-–—")]
-    if not cells or not below or "0" in map(kind_of_value, row):
+    if not below or "0" in map(kind_of_value, row):
         return False
+    if not cells:
+        # Dashes for “no unit”. Above words, or if it comes again, a dash is a value.
+        dashed = [(cell, held) for cell, held in _over(row, below) if _is_word(cell)]
+        return bool(dashed) and all(_is_numeric(held) and cell not in held for cell, held in dashed)
     if any(cell in map(folded, held) for cell, held in cells):
         return False
     if all(_BRACKETED.fullmatch(cell) or _lists_values(cell, held) for cell, held in cells):

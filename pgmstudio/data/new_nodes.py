@@ -9,8 +9,9 @@ import polars as pl
 
 from pgmstudio.data import discretise
 from pgmstudio.data.choices import Reading
+from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Data, Dataset
-from pgmstudio.data.numbers import column_numbers
+from pgmstudio.data.numbers import NumberReader, column_numbers
 from pgmstudio.data.spelling import folded, missing_marks
 from pgmstudio.errors import StudioError, TooLarge, suggest
 from pgmstudio.model import Network, Node, Table
@@ -42,6 +43,7 @@ def _node(dataset: Dataset, column: str) -> Node:
         states = cells.dtype.categories.to_list()
     elif numbers is None:
         states = _words(dataset, cells)
+        _refuse_stray_words(dataset, column, states)
     elif (distinct := numbers.drop_nulls().unique().sort()).len() <= MAX_CODES:
         states = [repr(number).removesuffix(".0") for number in distinct]
     else:
@@ -58,6 +60,17 @@ def _node(dataset: Dataset, column: str) -> Node:
             f"A new node may have {MAX_STATES} states."
         )
     return Node(column, tuple(states), (), Table.placeholder([len(states)]))
+
+
+def _refuse_stray_words(dataset: Dataset, column: str, states: list[str]) -> None:
+    """One slip among measurements would otherwise give each of them a state."""
+    texts = pl.Series(states, dtype=pl.String)
+    strays = texts.filter(NumberReader(dataset, column)(texts).is_null()) if states else texts
+    if len(strays) and len(texts) - len(strays) > max(MAX_CODES, 4 * len(strays)):
+        raise TooLarge(
+            f"The column “{column}” holds numbers, but also {listed(strays, 3)}. "
+            "Correct that, or read it as missing."
+        )
 
 
 def _words(dataset: Dataset, cells: pl.Series) -> list[str]:

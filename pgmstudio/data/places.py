@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pgmstudio.model.observations import Codes
 
@@ -12,6 +13,16 @@ def enum_places(cells: pl.Series, categories: int) -> Codes:
     if categories > 127:
         return physical.cast(pl.Int32).fill_null(-1).to_numpy()
     return (physical.fill_null(255) if physical.has_nulls() else physical).to_numpy().view(np.int8)
+
+
+def category_places(cells: pl.Series) -> tuple[list[str], NDArray[np.int32]]:
+    """The texts that a Categorical column holds, and each cell's place among them, or -1. None is hashed."""
+    numbers = (cells.to_physical().cast(pl.UInt32) + 1).fill_null(0).to_numpy()
+    present = np.flatnonzero(np.bincount(numbers)[1:])
+    places = np.full(present.max(initial=-1) + 2, -1, np.int32)
+    places[present + 1] = np.arange(len(present))
+    texts = pl.Series(present).cast(cells.to_physical().dtype).cat.to(cells.dtype).to_list()
+    return texts, places.take(numbers)
 
 
 def text_places(cells: pl.Series, texts: list[str]) -> Codes:

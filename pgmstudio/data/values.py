@@ -12,7 +12,7 @@ from pgmstudio.data.choices import Reading
 from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.numbers import NumberReader
-from pgmstudio.data.places import enum_places, text_places
+from pgmstudio.data.places import category_places, enum_places, text_places
 from pgmstudio.data.spelling import folded, missing_marks
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Floats, Node
@@ -77,16 +77,16 @@ class Coder:
     def to_the_letter(self) -> pl.Expr | None:
         """Codes for exact names of states and marks of a gap, and `UNKNOWN` for what needs close reading."""
         cells = self._dataset.frame.get_column(self.column)
-        if self._chosen or not 0 < len(self._states) <= 120 or cells.dtype not in (pl.String, pl.Categorical):
+        if self._chosen or not 0 < len(self._states) <= 120 or cells.dtype != pl.String:
             return None
         text = pl.nth(self._dataset.frame.get_column_index(self.column))
         gaps = [mark for mark in _USUAL_GAPS if self._by_spelling(mark) == MISSING]
-        place = text.cast(pl.String).cast(pl.Enum([*self._states, *gaps]), strict=False).to_physical()
+        place = text.cast(pl.Enum([*self._states, *gaps]), strict=False).to_physical()
         code = place.cast(pl.Int8).fill_null(text.is_null().cast(pl.Int8) + UNKNOWN).cast(pl.Int8)
         return pl.when(code < len(self._states)).then(code).otherwise(MISSING).cast(pl.Int8)
 
     def __call__(self, cells: pl.Series) -> Codes:
-        if self.node.continuous or (self.node.intervals and not isinstance(cells.dtype, pl.Enum)):
+        if self.node.continuous or (self.node.intervals and cells.dtype not in (pl.Enum, pl.Categorical)):
             return self._measured(cells)
         return self._named(cells)
 
@@ -118,6 +118,8 @@ class Coder:
         if isinstance(cells.dtype, pl.Enum):
             texts = cells.dtype.categories.to_list()
             places = enum_places(cells, len(texts))
+        elif cells.dtype == pl.Categorical:
+            texts, places = category_places(cells)
         else:
             texts = self._met
             places = text_places(cells, texts)

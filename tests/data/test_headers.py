@@ -17,7 +17,16 @@ def lines(*columns, times=2):
 @pytest.mark.parametrize("above", ["", "Pump log\n\n", "Site:;North;Year:;2026\n"])
 @pytest.mark.parametrize(
     "units",
-    [";°C;;", "-;deg C;-;-", "code;K;level;yes/no", "[-];[°C];[dB];[y/n]", ";;low/high;", "\n;mg/L;;", ";°C"],
+    [
+        ";°C;;",
+        ";-;;",
+        "-;deg C;-;-",
+        "code;K;level;yes/no",
+        "[-];[°C];[dB];[y/n]",
+        ";;low/high;",
+        "\n;mg/L;;",
+        ";°C",
+    ],
 )
 def test_a_row_of_units_is_passed_over(tmp_path, above, units):
     data = Dataset.of(saved(tmp_path, pumps(above, units + "\n")))
@@ -84,3 +93,8 @@ def test_a_heading_may_be_like_a_value(tmp_path, content):
 def test_states_share_the_usual_letter_case_of_their_column(tmp_path):
     path = saved(tmp_path, "Sex\n" + "f\n" * 5 + "F\n" * 4 + "M\n" * 7 + "m\n" * 3)
     assert nodes_from_columns(Network(), path, ["Sex"])["Sex"].states == ("F", "M")
+
+
+def test_a_word_among_measurements_is_named_and_makes_no_states(tmp_path):
+    with pytest.raises(StudioError, match="also “hot”"):
+        nodes_from_columns(Network(), saved(tmp_path, pumps(below="P;hot;low;no\n")), ["Heat"])

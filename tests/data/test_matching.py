@@ -2,6 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from pgmstudio import Network, StudioError
 from pgmstudio.cli.data_options import CaseFile, load_dataset
@@ -127,3 +128,10 @@ def test_codes_survive_a_frame_in_any_column_order_and_type(network):
     frame = to_frame(network, Observations(codes))[:, ::-1]
     for each in (frame, frame.cast(pl.String), frame.cast(pl.String).cast(pl.Categorical)):
         assert np.array_equal(observe(network, each).codes, codes)
+
+
+@given(st.lists(st.sampled_from([None, "Yes", "no ", "?"]), max_size=12))
+def test_categories_are_coded_as_their_texts_are(cells):
+    network, frame = add_node(Network(), "A"), pl.DataFrame({"A": cells}, {"A": pl.String})
+    expected = [{"Yes": 0, "no ": 1}.get(cell, -1) for cell in cells]
+    assert observe(network, frame.cast(pl.Categorical)).codes.tolist() == [expected]

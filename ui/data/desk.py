@@ -116,7 +116,9 @@ class DataDesk(QObject):
         def done(data: Dataset) -> None:
             self.adopt(data, {})
             self.sheet = sheet
-            self.show_matching()
+            # The Timeline shows a sequence, and asks for the Import page if it needs it.
+            if not self.session.network.temporal:
+                self.show_matching()
 
         self.session.jobs.submit("data", read, done, label=f"Reading {path.name}", stoppable=True)
 

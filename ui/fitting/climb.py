@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from ..jobs import Jobs
 from ..text import label
 
 if TYPE_CHECKING:
     from ..charts.plot import Plot
 
 _REDRAW_MS = 150
+_UI = __name__.rsplit(".", 2)[0]
 
 
 class Climb(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__()
+        self._jobs = jobs
         self.caption = label(kind="muted", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.plot: Plot | None = None
@@ -51,9 +54,12 @@ class Climb(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        if len(self._points) == self._drawn or not self.isVisible():
+        if len(self._points) != self._drawn and self.isVisible():
+            self._jobs.after_import(".charts.plot", _UI, self._plot_points)
+
+    def _plot_points(self) -> None:
+        if not (points := self._points[:]):
             return
-        points = self._points[:]
         self._drawn = len(points)
         starts: dict[int, list[float]] = {}
         for start, _, objective in points:

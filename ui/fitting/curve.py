@@ -3,13 +3,14 @@
 import math
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
 
 from pgmstudio.learning import LearningCurve, learning_curve
 from pgmstudio.learning.validation.prediction import placeholder_warnings
 from pgmstudio.model import Network
 
 from ..charts.plot import Plot
+from ..controls import choice
 from ..panels.page import MARGINS, Line
 from ..session import Session
 from ..task import Task
@@ -27,10 +28,8 @@ class CurvePage(QWidget):
         self.curve: LearningCurve | None = None
         #: The network that the curve is, or is being, drawn for.
         self._network = Network()
-        self.subject = QComboBox()
-        self.subject.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.subject = choice("Tables", "All tables together, or one. Those hardest to learn come first.")
         self.subject.setMinimumContentsLength(16)
-        describe(self.subject, "Tables", "All tables together, or one. Those hardest to learn come first.")
         self.goal = QSpinBox(minimum=1, maximum=25, value=5, prefix="within ± ", suffix=" points")
         self.goal.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         describe(

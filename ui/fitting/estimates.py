@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QWidget
 
 from pgmstudio.learning.continuous.results import ContinuousFit, Estimate
+from pgmstudio.progress import Progress
 
 from ..listing import Heading, Listing
 from ..table.cases import cases_text
@@ -76,6 +78,12 @@ class ContinuousDetail(QWidget):
             if drawn:
                 self.plot.show_fit(fit)
         self.show()
+
+
+def worked_out(fit: ContinuousFit, _: Progress) -> list[Estimate]:
+    """On a worker, which also loads the plot that goes with them."""
+    import_module(".mixture", __package__)
+    return fit.estimates()
 
 
 def remark(fit: ContinuousFit) -> str:

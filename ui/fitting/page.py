@@ -50,7 +50,7 @@ class FitPage(QWidget):
         self.task = Task(
             session, "Fit", "Work out new tables. Nothing changes until you apply them.", self.start
         )
-        self.review, self.climb = Review(session), Climb()
+        self.review, self.climb = Review(session), Climb(session.jobs)
         self.advice, self.warning = label(kind="muted", wrap=True), label(kind="error", wrap=True)
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         describe(self.notes, "Notes on the fit", "What was left out or kept, and why")

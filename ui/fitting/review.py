@@ -1,7 +1,7 @@
 """The nodes of a fit on the left, and the chosen node's old and new numbers on the right."""
 
 import math
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTableView, QVBoxLayout, QWidget
 
@@ -30,16 +30,14 @@ class Review(QSplitter):
             "Old and new numbers", "What the fit would do to this node's table"
         )
         self.table.setItemDelegate(changes.ChangePainter(self.changes, self))
-        self.continuous = estimates.ContinuousDetail()
-        self.continuous.hide()
         self._shown: NodeFit | None = None
         self.heading, self.remark = Line(), label(kind="muted", wrap=True)
         self.heading.setStyleSheet("font-weight: 600")
         self.detail = QWidget()
-        column = QVBoxLayout(self.detail)
+        self._column = column = QVBoxLayout(self.detail)
         column.setContentsMargins(12, 0, 0, 0)
         column.setSpacing(3)
-        for widget, stretch in ((self.heading, 0), (self.remark, 0), (self.table, 1), (self.continuous, 1)):
+        for widget, stretch in ((self.heading, 0), (self.remark, 0), (self.table, 1)):
             column.addWidget(widget, stretch)
         column.addStretch()
         #: Holds `detail`, and whatever the page shows in its place.
@@ -50,6 +48,12 @@ class Review(QSplitter):
         self.node_view.setMinimumWidth(290)
         self.setSizes([290, 830])
         self.node_view.selectionModel().currentRowChanged.connect(self._show_current)
+
+    @cached_property
+    def continuous(self) -> estimates.ContinuousDetail:
+        made = estimates.ContinuousDetail()
+        self._column.insertWidget(self._column.count() - 1, made, 1)
+        return made
 
     def show_fits(self, network: Network, fits: tuple[NodeFit, ...], *, choosing: bool) -> None:
         """`network` is the one that was fitted."""
@@ -64,10 +68,11 @@ class Review(QSplitter):
         fit = self.nodes.fits.get(self.nodes.rows[line]) if line >= 0 else None
         if fit is self._shown:
             return
+        if isinstance(self._shown, ContinuousFit):
+            self.continuous.hide()
         self._shown, continuous = fit, isinstance(fit, ContinuousFit)
         self.changes.show(self._network, None if continuous else fit)
         self.table.setVisible(not continuous)
-        self.continuous.hide()
         self._session.jobs.cancel("fit intervals")
         if fit is None:
             return
@@ -76,9 +81,8 @@ class Review(QSplitter):
         self.heading.setText(f"{node.label}, given {given}" if given and not node.is_factor else node.label)
         self.remark.setText(_remark(fit, node))
         if isinstance(fit, ContinuousFit):
-            self._session.jobs.submit(
-                "fit intervals", lambda _: fit.estimates(), partial(self.continuous.show_fit, fit)
-            )
+            shown = partial(self.continuous.show_fit, fit)
+            self._session.jobs.submit("fit intervals", partial(estimates.worked_out, fit), shown)
             return
         self.table.setColumnHidden(changes.GIVEN, not given)
         self.table.setColumnHidden(changes.INTERVAL, fit.given is not None or self._network.undirected)

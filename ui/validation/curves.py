@@ -1,9 +1,11 @@
 """The charts for one state of the target: its ROC curve, with a threshold, and its calibration."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QHBoxLayout, QSizePolicy, QWidget
 
 from pgmstudio.learning.validation.metrics import Calibration, Rates, Roc, Scores
 from pgmstudio.learning.validation.targets import normal_among_grades
@@ -11,6 +13,7 @@ from pgmstudio.learning.validation.verdict import area, rate_in_full
 from pgmstudio.progress import Progress
 
 from ..charts.plot import Plot
+from ..controls import choice
 from ..jobs import Jobs
 from ..panels.page import Line
 from ..text import describe, label
@@ -31,53 +34,57 @@ class Curves(QWidget):
         super().__init__()
         self._jobs = jobs
         self._scores: Scores | None = None
-        self.state = QComboBox(minimumContentsLength=10)
-        self.state.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        describe(self.state, "State to detect", "The positive state, which the charts set against all others")
+        self.state = choice("State to detect", "The positive state, which the charts set against all others")
+        self.state.setMinimumContentsLength(10)
         self.threshold = QDoubleSpinBox(suffix="%", decimals=1, maximum=100, singleStep=5, value=50)
         self.threshold.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         tip = "A case is called positive if the state is at least this probable. The arrow keys change it"
         describe(self.threshold, "Threshold", tip)
         self.sensitivity, self.specificity, self.area = label(wrap=True), label(wrap=True), Line("section")
-        self.roc = Plot(
-            "ROC curve",
-            "Each threshold trades cases found against false alarms; the dot is yours. The area below the "
-            "curve (AUC) is 1 for a perfect model and 0.5, the dashed line, for guessing",
-            "False alarms (1 − specificity)",
-            "Sensitivity",
-        )
-        self.calibration = Plot(
-            "Calibration",
-            "Of the cases given about 30%, about 30% should have the state, so the dots should lie on the "
-            "dashed line. The whiskers are 95% intervals",
-            "Predicted probability",
-            "Happened",
-        )
-        choice = QHBoxLayout()
-        choice.setSpacing(6)
+        top = QHBoxLayout()
+        top.setSpacing(6)
         for widget in (label("Detect"), self.state, label("from a probability of"), self.threshold):
-            choice.addWidget(widget)
-        choice.addStretch()
-        grid = QGridLayout(self)
+            top.addWidget(widget)
+        top.addStretch()
+        self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(16)
-        grid.addLayout(choice, 0, 0, 1, 2)
-        columns = (
-            (self.sensitivity, self.area, self.roc),
-            (self.specificity, label("CALIBRATION", "section"), self.calibration),
-        )
+        grid.addLayout(top, 0, 0, 1, 2)
+        columns = ((self.sensitivity, self.area), (self.specificity, label("CALIBRATION", "section")))
         for column, widgets in enumerate(columns):
             grid.setColumnStretch(column, 1)
             for row, part in enumerate(widgets, 1):
                 grid.addWidget(part, row, column)
         grid.setRowStretch(3, 1)
-        for plot in (self.roc, self.calibration):
-            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            plot.setMinimumHeight(160)
-            plot.show_percentages("bottom")
-            plot.show_percentages("left")
+        # A plot is slow to make, so each has a turn of its own, once the page is on screen.
+        QTimer.singleShot(100, self, lambda: self.roc)
+        QTimer.singleShot(200, self, lambda: self.calibration)
         self.state.activated.connect(self._compute)
         self.threshold.valueChanged.connect(self._compute)
+
+    @cached_property
+    def roc(self) -> Plot:
+        tip = (
+            "Each threshold trades cases found against false alarms; the dot is yours. The area below the "
+            "curve (AUC) is 1 for a perfect model and 0.5, the dashed line, for guessing"
+        )
+        return self._placed(Plot("ROC curve", tip, "False alarms (1 − specificity)", "Sensitivity"), 0)
+
+    @cached_property
+    def calibration(self) -> Plot:
+        tip = (
+            "Of the cases given about 30%, about 30% should have the state, so the dots should lie on the "
+            "dashed line. The whiskers are 95% intervals"
+        )
+        return self._placed(Plot("Calibration", tip, "Predicted probability", "Happened"), 1)
+
+    def _placed(self, plot: Plot, column: int) -> Plot:
+        plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        plot.setMinimumHeight(160)
+        plot.show_percentages("bottom")
+        plot.show_percentages("left")
+        self._grid.addWidget(plot, 3, column)
+        return plot
 
     def present(self, scores: Scores, positive: str) -> None:
         """The user's own choice of state stays while the target does."""

@@ -21,7 +21,7 @@ from pgmstudio.model.document import Change
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress, portion
 
-from ..controls import Column, button
+from ..controls import Column, button, choice
 from ..dialogs import choose_destination
 from ..fitting.options import FitOptions
 from ..panels.page import MARGINS
@@ -73,9 +73,8 @@ class ValidationPage(QWidget):
         self._learned = False
         self._chosen: str | None = None
         self._listed: tuple[Network, Dataset | None] | None = None
-        self.target = QComboBox(minimumContentsLength=16)
-        self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        describe(self.target, "Target", "The node to predict from all the other columns of each case")
+        self.target = choice("Target", "The node to predict from all the other columns of each case")
+        self.target.setMinimumContentsLength(16)
         self.method = QComboBox()
         self.method.addItems(list(METHODS))
         describe(self.method, "Kind of validation", _METHOD_TIP)
