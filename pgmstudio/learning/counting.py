@@ -61,6 +61,15 @@ def log_chances(own: Distribution, codes: NDArray[np.integer[Any]]) -> Floats:
         return np.log(own.probabilities).take(cells)
 
 
+def ruled_out_rows(own: Distribution, codes: Codes, family: Family) -> Indexes:
+    """The rows that show the whole family, in a combination that has no chance."""
+    if isinstance(own, Table) and own.probabilities.all():
+        return np.empty(0, np.intp)
+    members = codes[list(family)]
+    whole = np.flatnonzero(members.min(axis=0) >= 0)
+    return np.asarray(whole[np.isneginf(log_chances(own, members.take(whole, axis=1)))])
+
+
 def count(observations: Observations, sizes: Sequence[int], families: Sequence[Family]) -> list[Floats]:
     """For each family, the cases in each combination of its states. `sizes` has every node's state count.
 

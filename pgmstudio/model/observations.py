@@ -41,6 +41,8 @@ class Observations:
         return float(len(self) if self.weights is None else self.weights.sum())
 
     def take(self, rows: NDArray[Any] | slice) -> Observations:
-        weights = None if self.weights is None else self.weights[rows]
-        values = None if self.values is None else np.ascontiguousarray(self.values[:, rows])
-        return Observations(np.ascontiguousarray(self.codes[:, rows]), weights, values)
+        # Indexing by `[:, rows]` would lay the cells out row by row, and so need a second copy.
+        at = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else np.arange(len(self))[rows]
+        weights = None if self.weights is None else self.weights[at]
+        values = None if self.values is None else self.values.take(at, axis=1)
+        return Observations(self.codes.take(at, axis=1), weights, values)

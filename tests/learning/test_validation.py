@@ -9,9 +9,11 @@ from pytest import approx
 import pgmstudio as pgm
 from pgmstudio.data import Choices, Dataset, Reading, discretise
 from pgmstudio.errors import StudioError
+from pgmstudio.learning.validation.foretelling import foretell
 from pgmstudio.learning.validation.validating import refitting
 from pgmstudio.model import Network, Node, Table, edits
-from pgmstudio.progress import Cancelled
+from pgmstudio.model.observations import Observations
+from pgmstudio.progress import Cancelled, unwatched
 from tests.networks import joint, marginals, networks
 
 YES_NO = ("Yes", "No")
@@ -203,3 +205,17 @@ def test_predictions_keep_every_row_and_column():
 
 def test_predicting_from_tables_without_numbers_warns():
     assert "no numbers yet" in pgm.predict(*noise(), ["Toss"]).warnings[0]
+
+
+@settings(max_examples=25)
+@given(networks(min_size=2, max_size=6, zeros=0.3))
+def test_every_shortcut_of_predicting_agrees_with_the_engine(net):
+    random, engine = np.random.default_rng(0), pgm.compile(net)
+    codes = np.array([random.integers(len(node.states), size=80) for node in net], np.int8)
+    codes[random.random(codes.shape) < 0.15] = -1
+    for place, chances in enumerate(foretell(engine, codes, net.names, unwatched)):
+        hidden, name = codes.copy(), net.names[place]
+        hidden[place] = -1
+        np.testing.assert_allclose(
+            chances, engine.predict(Observations(hidden), [name]).posteriors[name], atol=1e-12
+        )

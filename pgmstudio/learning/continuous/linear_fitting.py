@@ -9,8 +9,7 @@ import numpy as np
 
 from pgmstudio.learning.continuous.completions import Completions, Expectation
 from pgmstudio.learning.continuous.regression import FLOOR, Regression, regress
-from pgmstudio.learning.kinds.logit import INTERCEPT_SPREAD
-from pgmstudio.model import Floats
+from pgmstudio.learning.kinds.logit import INTERCEPT_SPREAD, softmax_regression
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.kinds.logit import softmax
@@ -63,8 +62,11 @@ def improved(rows: Completions, name: str, own: Linear, step: Expectation) -> Li
     design = np.insert((rows.family(share, step.values)[:, :-1] - centre) / spread, 0, 1, axis=1)
     outcomes = np.eye(own.shape[-1])[rows.codes[node, share.rows]] * step.weights[share.rows, None]
     found = np.zeros((*own.discrete_shape, len(parents) + 1, own.shape[-1]))
+    priors = np.array([INTERCEPT_SPREAD, *[_SLOPE_SPREAD] * len(parents)])
     for combination, at in share.groups.items():
-        found[np.unravel_index(combination, own.discrete_shape)] = _logistic(design[at], outcomes[at])
+        found[np.unravel_index(combination, own.discrete_shape)] = softmax_regression(
+            design[at], outcomes[at].T, priors
+        )
     return replace(
         own, base=softmax(found[..., 0, :]), weights=found[..., 1:, :] / spread[:, None], centre=centre
     )
@@ -77,20 +79,3 @@ def log_prior(rows: Completions, name: str, own: Linear) -> float:
     levels, slopes = np.log(own.base), own.weights * rows.spreads[rows.shares[name].columns[:-1], None]
     levels -= levels.mean(axis=-1, keepdims=True)
     return -float((levels**2).sum() / INTERCEPT_SPREAD**2 + (slopes**2).sum() / _SLOPE_SPREAD**2) / 2
-
-
-def _logistic(design: Floats, outcomes: Floats) -> Floats:
-    """The mode of the posterior, with axes `(column, state)`. The prior keeps it finite under separation."""
-    from scipy.optimize import minimize
-
-    precision = np.array([INTERCEPT_SPREAD, *[_SLOPE_SPREAD] * (design.shape[1] - 1)])[:, None] ** -2
-    cases, size = outcomes.sum(axis=1, keepdims=True), outcomes.shape[1]
-
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        logs = design @ (found := flat.reshape(-1, size))
-        logs -= np.logaddexp.reduce(logs, axis=1, keepdims=True)
-        slope = design.T @ (cases * np.exp(logs) - outcomes) + precision * found
-        return float((precision * found**2).sum() / 2 - (outcomes * logs).sum()), slope.ravel()
-
-    best = minimize(loss, np.zeros(len(precision) * size), jac=True, method="L-BFGS-B", tol=1e-14)
-    return np.asarray(best.x).reshape(-1, size)

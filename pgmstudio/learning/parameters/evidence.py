@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pgmstudio.learning.counting import Family, count, families_of, log_chances
+from pgmstudio.learning.counting import count, families_of, ruled_out_rows
 from pgmstudio.learning.kinds.refitting import Listing
-from pgmstudio.model import Distribution, Floats, Network
+from pgmstudio.model import Floats, Network
 from pgmstudio.model.observations import Observations, code_type
 
 Rows = NDArray[np.intp]
@@ -58,13 +58,14 @@ def gather(net: Network, batches: Iterable[tuple[Observations, Rows]], locked: C
             openings = [zlib.crc32(head.data, so_far) for head, so_far in zip(heads, openings, strict=True)]
         tables = count(batch, sizes, families + singles)
         refused, surprising = np.zeros((2, len(batch)), bool)
-        for name, family, zero, table in zip(net.tables, families, zeros, tables, strict=False):
-            if table[zero].any():
-                (refused if name in locked else surprising)[_rows_in(batch, family, zero)] = True
-        for name, family in kinds.items():
-            (refused if name in locked else surprising)[_ruled_out(batch, family, net[name].distribution)] = (
-                True
-            )
+        against = (
+            (name, family)
+            for name, family, zero, table in zip(net.tables, families, zeros, tables, strict=False)
+            if table[zero].any()
+        )
+        for name, family in (*against, *kinds.items()):
+            at = ruled_out_rows(net[name].distribution, batch.codes, family)
+            (refused if name in locked else surprising)[at[weights_of(batch)[at] > 0]] = True
         gaps = np.zeros(len(batch), bool)
         if batch.codes.min(initial=0) < 0:
             gaps = (bearing(net, batch) & (batch.codes < 0)).any(axis=0) & ~refused & (weights_of(batch) > 0)
@@ -112,14 +113,3 @@ def bearing(net: Network, observations: Observations) -> NDArray[np.bool_]:
 
 def weights_of(observations: Observations) -> Floats:
     return np.ones(len(observations)) if observations.weights is None else observations.weights
-
-
-def _ruled_out(batch: Observations, family: Family, kind: Distribution) -> Rows:
-    codes = batch.codes[list(family)]
-    whole = np.flatnonzero((codes >= 0).all(axis=0) & (weights_of(batch) > 0))
-    return np.asarray(whole[np.isneginf(log_chances(kind, codes[:, whole]))])
-
-
-def _rows_in(batch: Observations, family: Family, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    codes = batch.codes[list(family)]
-    return np.asarray(cells[tuple(codes)] & (codes >= 0).all(axis=0) & (weights_of(batch) > 0))

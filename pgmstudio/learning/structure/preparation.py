@@ -14,7 +14,7 @@ from pgmstudio.data.new_nodes import INTERVALS, MAX_CODES, MAX_STATES
 from pgmstudio.data.numbers import NumberReader, unread
 from pgmstudio.data.spelling import squeezed
 from pgmstudio.data.values import Coder
-from pgmstudio.errors import StudioError, TooLarge, suggest
+from pgmstudio.errors import StudioError, TooLarge, UnclearColumn, suggest
 from pgmstudio.learning.counting import count
 from pgmstudio.model import Network, Node
 from pgmstudio.model.observations import MISSING, Observations
@@ -23,6 +23,10 @@ from pgmstudio.progress import Progress, unwatched
 _IDENTIFIER = "It identifies rows, and says nothing about other cases."
 _AS_ASKED = "Ignored as asked."
 _NAMED_AS_IDENTIFIER = re.compile(r"(?i:(\b|_)(id|idnum|identifier|mrn|serial)(\b|_))|[a-z]I[dD]$")
+_NAMED_AS_PERSON = re.compile(
+    r"(?i)((first|last|full|given|family|sur|fore|patient|client|customer)[ _]?)?name|patient|person"
+)
+_DATE = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|\p{L}{3,9})[-/. ](\d{4}|\d\d))([ T]\d.*)?$"
 #: With fewer rows, values may all differ, or two columns agree, by chance.
 _ROWS_TO_IDENTIFY, _ROWS_TO_REPEAT = 5, 20
 _MANY_VALUES = 20
@@ -43,6 +47,7 @@ class Prepared:
 def prepare(data: Data, ignore: Iterable[str] = (), progress: Progress = unwatched) -> Prepared:
     """The nodes that a table's columns make. A column that the choices give a node is never left aside."""
     dataset = Dataset.of(data)
+    dataset.check_header()
     choices, columns = dataset.choices, dataset.frame.columns
     if choices.counts is None:
         choices = choices.with_counts(next((name for name in columns if squeezed(name) == "numcases"), None))
@@ -155,6 +160,10 @@ def _fault_of_text(dataset: Dataset, cells: pl.Series) -> str:
     strays = distinct.filter(unread(dataset, distinct, numbers))
     if numbers.count() > max(MAX_CODES, 4 * len(strays)) and len(strays):
         return f"It holds numbers, but also {listed(strays, 3)}. Correct that, or read it as missing."
+    if _NAMED_AS_PERSON.fullmatch(cells.name.strip()):
+        return "It identifies people or things by their names, which say nothing about other cases."
+    if distinct.str.contains(_DATE).all():
+        return "It holds dates. Work out a number from them, such as an age, to use it."
     if dataset.choices.counts:
         return ""
     if len(distinct) == len(texts):
@@ -176,4 +185,4 @@ def _refuse_likely_counts(dataset: Dataset, nodes: Mapping[str, Node]) -> None:
                 and column_numbers(dataset, column) is not None
                 and dataset.frame.select(pl.selectors.by_name(others)).is_unique().all()
             ):
-                raise StudioError(f"{doubt} If it is a variable, choose each column's node.")
+                raise UnclearColumn(f"{doubt} If it is a variable, choose each column's node.")

@@ -52,6 +52,11 @@ class _Deck:
     def deal(self, sizes: Codes) -> Floats:
         hand = np.zeros_like(self._left)
         for rows, size in zip(self._strata, sizes.tolist(), strict=True):
-            hand[rows] = self._random.multivariate_hypergeometric(self._left[rows], size)
+            left = self._left[rows]
+            # Listing every case is the quicker way, unless rows stand for many.
+            few = left.sum() <= 2 * len(left)
+            hand[rows] = self._random.multivariate_hypergeometric(
+                left, size, method="count" if few else "marginals"
+            )
         self._left -= hand
         return np.asarray(hand * self._worth, np.float64)

@@ -11,9 +11,10 @@ import polars as pl
 
 from pgmstudio.data import Data, Dataset, data_notes, observe_rows
 from pgmstudio.data.columns import listed
-from pgmstudio.inference import Engine, compile
+from pgmstudio.inference import compile
+from pgmstudio.learning.validation.foretelling import foretell
 from pgmstudio.learning.validation.metrics import likeliest
-from pgmstudio.model import Distribution, Floats, Mark, Network, Role, Table
+from pgmstudio.model import Distribution, Mark, Network, Role, Table
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress, portion, unwatched
@@ -47,10 +48,10 @@ def predict(
     frame = pl.concat(piece for piece, _ in dataset.pieces()) if dataset.truncated else dataset.frame
     engine = compile(net, progress=portion(progress, 0.2, 0.2))
     impossible = np.zeros(frame.height, bool)
-    for index, node in enumerate(nodes):
-        stage = portion(portion(progress, 0.2, 1), index / len(nodes), (index + 1) / len(nodes))
-        chances = np.full((frame.height, len(node.states)), np.nan)
-        chances[rows] = foretell(engine, coded, node.name, stage)
+    answers = foretell(engine, coded.codes, [node.name for node in nodes], portion(progress, 0.2, 1))
+    for node, answer in zip(nodes, answers, strict=True):
+        chances = np.full((frame.height, len(node.states)), np.nan, order="F")
+        chances[rows] = answer
         unanswered = np.isnan(chances[:, 0])
         impossible[rows] |= unanswered[rows]
         best = pl.Series(node.states, dtype=pl.Enum(node.states)).gather(likeliest(chances))
@@ -85,13 +86,6 @@ def decision_warnings(net: Network, cases: Observations, targets: Container[str]
 
 def _lowest_mark(distribution: Distribution) -> int:
     return int(distribution.marks.min()) if isinstance(distribution, Table) else distribution.mark
-
-
-def foretell(engine: Engine, cases: Observations, target: str, progress: Progress) -> Floats:
-    """The target's probabilities with its own cell hidden, with axes `(row, state)`; NaN if impossible."""
-    codes = cases.codes.copy()
-    codes[engine.network.names.index(target)] = MISSING
-    return engine.predict(Observations(codes), [target], progress).posteriors[target]
 
 
 def _with_column(frame: pl.DataFrame, name: str, column: pl.Series) -> pl.DataFrame:

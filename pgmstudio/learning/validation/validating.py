@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
@@ -14,16 +13,18 @@ from pgmstudio.errors import StudioError
 from pgmstudio.inference import compile
 from pgmstudio.learning.kinds.fitters import fitter_of
 from pgmstudio.learning.kinds.refitting import without_data
+from pgmstudio.learning.parameters.evidence import weights_of
 from pgmstudio.learning.parameters.fitting import fit
-from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, is_locked
+from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, PriorFrom, is_locked
 from pgmstudio.learning.structure.finding import search_graph
 from pgmstudio.learning.structure.methods import method_named
 from pgmstudio.learning.validation.folds import held_out, k_folds
+from pgmstudio.learning.validation.foretelling import foretell
 from pgmstudio.learning.validation.metrics import Scores
-from pgmstudio.learning.validation.prediction import decision_warnings, foretell, placeholder_warnings
+from pgmstudio.learning.validation.prediction import decision_warnings, placeholder_warnings
 from pgmstudio.learning.validation.recutting import Recutter
 from pgmstudio.learning.validation.verdict import in_cases
-from pgmstudio.model import Distribution, Floats, Network, Node, Table
+from pgmstudio.model import Distribution, Floats, Indexes, Network, Node, Table
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.progress import Progress, portion, unwatched
 
@@ -47,9 +48,7 @@ class Validation:
     notes: tuple[str, ...]
 
 
-def refitting(
-    prior: float = DEFAULT_PRIOR, seed: int = 0, prior_from: Literal["uniform", "table"] = "uniform"
-) -> Learner:
+def refitting(prior: float = DEFAULT_PRIOR, seed: int = 0, prior_from: PriorFrom = "uniform") -> Learner:
     """Keeps the arcs and the locked tables. All others are wiped first, unless they are the prior.
 
     A row without cases keeps its numbers, and a format that drops counts hides that they came from data.
@@ -108,17 +107,17 @@ def validate(
     coded, rows = observe_rows(net, dataset, portion(progress, 0, _READING))
     progress = portion(progress, _READING, 1)
     actual = coded.codes[net.names.index(target)]
-    weights = np.ones(len(coded)) if coded.weights is None else coded.weights
+    weights = weights_of(coded)
     known = weights * (actual != MISSING)
     if len(node.states) < 2:
         raise StudioError(f"“{node.label}” has only one state, so there is nothing to predict.")
     if not known.any():
         raise StudioError(f"No case gives the state of “{node.label}”, so it cannot be tested.")
 
-    tested: Iterable[tuple[Floats, Floats]]
+    tested: Iterable[tuple[Indexes, Floats, Floats]]
     if as_is:
         method, notes, warnings = "The model as it is", [], list(_doubts_as_is(net))
-        tested = [(known, foretell(compile(net), coded.take(known > 0), target, progress))]
+        tested = [_tested(net, coded, known, target, progress)]
     else:
         if hold_out is None:
             count = DEFAULT_FOLDS if folds is None else folds
@@ -147,12 +146,11 @@ def validate(
             for i, test in enumerate(tests)
         )
 
-    parts = [(actual[test > 0], chances, test[test > 0]) for test, chances in tested]
-    truth, chances, counts = (np.concatenate(each) for each in zip(*parts, strict=True))
+    at, counts, chances = (np.concatenate(each) for each in zip(*tested, strict=True))
     possible = ~np.isnan(chances[:, 0])
     if not possible.any():
         raise StudioError("The model calls the findings of every case impossible. Check its tables' zeros.")
-    scores = Scores(node, truth[possible], chances[possible], counts[possible])
+    scores = Scores(node, actual[at[possible]], chances[possible], counts[possible])
     without_target, impossible = float(weights[actual == MISSING].sum()), float(counts[~possible].sum())
     if without_target:
         notes.insert(0, f"Not tested, for lack of a value of “{node.label}”: {in_cases(without_target)}.")
@@ -174,15 +172,23 @@ def _fold(
     test: Floats,
     learn: Learner,
     progress: Progress,
-) -> tuple[Floats, Floats]:
-    """The test's weights, and the predictions for its rows."""
+) -> tuple[Indexes, Floats, Floats]:
     rest = weights - test
     net, coded = recutter.for_fold(net, rest, portion(progress, 0, 0))
     learnt = learn(net, Observations(coded.codes, rest).take(rest > 0), portion(progress, 0, 0.9))
     in_order = replace(learnt, nodes=tuple(learnt[name] for name in net.names))
     if len(learnt) != len(net) or any(learnt[node.name].states != node.states for node in net):
         raise StudioError("A fold's network must keep the model's nodes and their states.")
-    return test, foretell(compile(in_order), coded.take(test > 0), target, portion(progress, 0.9, 1))
+    return _tested(in_order, coded, test, target, portion(progress, 0.9, 1))
+
+
+def _tested(
+    net: Network, coded: Observations, test: Floats, target: str, progress: Progress
+) -> tuple[Indexes, Floats, Floats]:
+    """The rows that have a weight in the test, those weights, and the predictions."""
+    at = np.flatnonzero(test)
+    [chances] = foretell(compile(net), coded.codes.take(at, axis=1), [target], progress)
+    return at, test[at], chances
 
 
 def _fitted(net: Network) -> list[Node]:

@@ -34,7 +34,7 @@ def area(roc: Roc | None) -> str:
     if roc is None:
         return "no AUC: it needs cases with and without this state"
     low, high = roc.interval
-    return f"AUC {roc.auc:.3f}" + ("" if math.isnan(low) else f" (95% interval {low:.2f}–{high:.2f})")
+    return f"AUC {roc.auc:.3f}" + ("" if math.isnan(low) else f" (95% interval {low:.3f}–{high:.3f})")
 
 
 def verdict(scores: Scores) -> str:

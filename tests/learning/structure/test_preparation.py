@@ -68,3 +68,16 @@ def test_every_public_file_gives_a_network_that_answers(shared):
     for path in sorted((shared / "corpus" / "data").iterdir()):
         net = pgm.learn(path).network
         assert sum(pgm.query(net)[net.names[0]].values()) == pytest.approx(1), path
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "reason"),
+    [
+        ("Surname", ["Ash", "Birch", "Cedar", "Elm", "Fir"], "names"),
+        ("Seen", [f"2024-03-0{day}" for day in range(1, 7)], "dates"),
+        ("Seen", [f"{day}/3/24" for day in range(1, 7)], "dates"),
+    ],
+)
+def test_names_and_dates_that_repeat_make_no_states(heading, values, reason):
+    frame = pl.DataFrame({heading: values * 10, "Ill": ["yes", "no"] * 5 * len(values)})
+    assert reason in prepare(frame).left_aside[heading]
