@@ -15,7 +15,7 @@ from typer import Argument, Option
 
 from pgmstudio.cli.progress import progress_bar
 from pgmstudio.cli.text import printable
-from pgmstudio.errors import StudioError, suggest
+from pgmstudio.errors import StudioError, UnclearColumn, UnclearValue, suggest
 from pgmstudio.model import Network
 
 if TYPE_CHECKING:
@@ -44,18 +44,10 @@ Decimal = Annotated[
 Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="The workbook's sheet to read.")]
 
 
-#: The remedies that the library's messages suggest, and the option for each.
-_REMEDIES = {
-    "Choose its state": "--value",
-    "read it as missing": "--missing",
-    "leave its rows out": "--leave-out",
-    "which decimal mark the file uses": "--decimal",
-    "Choose one": "--column",
-    "choose each column's node": "--column",
-    "Use it as counts": "--counts",
-    "Ignore all but one": "--ignore",
-    "Ignore it": "--ignore",
-    "or ignore it": "--ignore",
+#: Where the window offers a choice, the command line names the options that make it.
+_SETTLED_BY = {
+    UnclearColumn: "--column, --counts or --ignore",
+    UnclearValue: "--value, --missing, --leave-out or --decimal",
 }
 
 
@@ -93,12 +85,8 @@ def reads_cases(command: Callable[..., None]) -> Callable[..., None]:
         data = CaseFile(**{name: given.pop(name) for name in shared})
         try:
             command(data=data, **given)
-        except StudioError as error:
-            message = str(error)
-            for remedy, option in _REMEDIES.items():
-                message = message.replace(remedy, f"{remedy} ({option})")
-            error.args = (message,)
-            raise
+        except (UnclearColumn, UnclearValue) as error:
+            raise StudioError(f"{error} Use {_SETTLED_BY[type(error)]}.") from None
 
     spread.__annotations__ = {each.name: each.annotation for each in merged}
     by_keyword = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in merged]
@@ -106,8 +94,12 @@ def reads_cases(command: Callable[..., None]) -> Callable[..., None]:
     return spread
 
 
-def load_dataset(network: Network, file: CaseFile) -> Dataset:
-    """The file with the options' decisions. What is ignored or left out is told on standard error."""
+def load_dataset(network: Network | None, file: CaseFile) -> Dataset:
+    """The file with the options' decisions. What is ignored or left out is told on standard error.
+
+    Without a network, the options name the nodes and states that are to be made.
+    """
+    from pgmstudio.analysis.sequence_text import with_bare_values
     from pgmstudio.data import Choices, Dataset, Reading, data_notes
     from pgmstudio.data.columns import assign
     from pgmstudio.data.letters import from_letters
@@ -116,29 +108,31 @@ def load_dataset(network: Network, file: CaseFile) -> Dataset:
         raise StudioError(f"--decimal is “.” or “,”, not “{file.decimal}”.")
     with progress_bar("Reading") as progress:
         dataset = Dataset.of(file.path, sheet=file.sheet, progress=progress)
-    if network.temporal:
-        dataset = from_letters(network, dataset)
+    if network is not None and network.temporal:
+        dataset = with_bare_values(network, from_letters(network, dataset))
     names = dataset.frame.columns
     choices = Choices(
         dict.fromkeys(file.ignore or ()), {}, file.counts, tuple(file.missing or ()), file.decimal
     )
     for text in file.columns or ():
         column, node = _split(text, "=", names, "--column COLUMN=NODE")
-        choices = choices.with_column(column, network[node].name)
-    nodes = assign(network, dataset.with_choices(choices)).nodes
+        choices = choices.with_column(column, node if network is None else network[node].name)
+    nodes = {} if network is None else assign(network, dataset.with_choices(choices)).nodes
+    used = names if network is None else list(nodes)
     for text in file.values or ():
-        column, rest = _split(text, ":", list(nodes), "--value COLUMN:VALUE=STATE")
-        states = network[nodes[column]].states
+        column, rest = _split(text, ":", used, "--value COLUMN:VALUE=STATE")
+        states = rest.split("=")[1:][-1:] if network is None else network[nodes[column]].states
         state = max((each for each in states if rest.endswith(f"={each}")), key=len, default=None)
-        if state is None:
-            raise StudioError(f"--value {text}: End it in “=” and one of the states {', '.join(states)}.")
+        if not state:
+            wanted = "a state" if network is None else f"one of the states {', '.join(states)}"
+            raise StudioError(f"--value {text}: End it in “=” and {wanted}.")
         choices = choices.with_value(column, rest.removesuffix(f"={state}"), state)
     for text in file.leave_out or ():
-        column, value = _split(text, ":", list(nodes), "--leave-out COLUMN:VALUE")
+        column, value = _split(text, ":", used, "--leave-out COLUMN:VALUE")
         choices = choices.with_value(column, value, Reading.LEAVE_OUT)
     dataset = dataset.with_choices(choices)
     # Sequences come with their own notes, as some columns that match no node still have a meaning there.
-    for note in () if network.temporal else data_notes(network, dataset):
+    for note in () if network is None or network.temporal else data_notes(network, dataset):
         print(printable(f"{dataset.name}: {note}"), file=sys.stderr)
     return dataset
 

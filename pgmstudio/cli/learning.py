@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -21,9 +21,6 @@ from pgmstudio.learning.structure.methods import DEFAULT_METHOD, METHODS, method
 from pgmstudio.model import Network
 from pgmstudio.model.knowledge import Knowledge
 from pgmstudio.notation import counted
-
-if TYPE_CHECKING:
-    from pgmstudio.data import Dataset
 
 _ARROW = "->|[:→,]"
 
@@ -50,7 +47,7 @@ def learn(
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Learn a network's arcs and tables from a file of cases."""
+    """Learn a model's arcs and tables from a file of cases."""
     from pgmstudio.data import data_notes
     from pgmstudio.learning.structure import learning
 
@@ -58,15 +55,15 @@ def learn(
     # Before the work, which may be long. Only what can be learned again may be lost to another format.
     if lost := losses(net or Network(), out):
         raise FileError(f"{out}: Not written. {' '.join(lost)} Save it as .json.")
-    dataset = _for_new_nodes(data) if net is None else data_options.load_dataset(net, data)
+    dataset = data_options.load_dataset(net, data)
     dataset.check_destination(out)
     names, saved = (dataset.frame.columns, Knowledge()) if net is None else (net.names, net.knowledge)
     knowledge = Knowledge(
         (
             *saved.required,
-            *(_halves(text, _ARROW, names, "--require PARENT:CHILD") for text in require or ()),
+            *(_arc(text, names, "--require PARENT:CHILD") for text in require or ()),
         ),
-        (*saved.forbidden, *(_halves(text, _ARROW, names, "--forbid PARENT:CHILD") for text in forbid or ())),
+        (*saved.forbidden, *(_arc(text, names, "--forbid PARENT:CHILD") for text in forbid or ())),
         tuple(_tier(text, names) for text in tier) if tier else saved.tiers,
         saved.max_parents if max_parents is None else max_parents,
     )
@@ -96,32 +93,9 @@ def learn(
         print("— marks an arc whose direction the data cannot tell.")
 
 
-def _for_new_nodes(file: CaseFile) -> Dataset:
-    """With no model yet, the options name the nodes and states that are to be made."""
-    from pgmstudio.data import Choices, Dataset, Reading
-
-    if file.decimal not in (None, ".", ","):
-        raise StudioError(f"The decimal mark is “.” or “,”, not “{file.decimal}”.")
-    with progress_bar("Reading") as progress:
-        dataset = Dataset.of(file.path, sheet=file.sheet, progress=progress)
-    columns = dataset.frame.columns
-    choices = Choices(counts=file.counts, missing=tuple(file.missing or ()), decimal=file.decimal)
-    for column in file.ignore or ():
-        choices = choices.with_column(column, None)
-    for text in file.columns or ():
-        choices = choices.with_column(*_halves(text, "=", columns, "--column COLUMN=NODE"))
-    for text in file.values or ():
-        column, rest = _halves(text, ":", columns, "--value COLUMN:VALUE=STATE")
-        choices = choices.with_value(column, *_halves(rest, "=(?!.*=)", (), "--value COLUMN:VALUE=STATE"))
-    for text in file.leave_out or ():
-        column, value = _halves(text, ":", columns, "--leave-out COLUMN:VALUE")
-        choices = choices.with_value(column, value, Reading.LEAVE_OUT)
-    return dataset.with_choices(choices)
-
-
-def _halves(text: str, signs: str, names: Collection[str], form: str) -> tuple[str, str]:
+def _arc(text: str, names: Collection[str], form: str) -> tuple[str, str]:
     """A name may itself hold a sign, so the split that gives the most known names wins."""
-    ways = [(text[: sign.start()].strip(), text[sign.end() :].strip()) for sign in re.finditer(signs, text)]
+    ways = [(text[: sign.start()].strip(), text[sign.end() :].strip()) for sign in re.finditer(_ARROW, text)]
     if not ways:
         raise StudioError(f"“{text}” is not understood. Write {form}.")
     return max(ways, key=lambda way: sum(name in names for name in way))
