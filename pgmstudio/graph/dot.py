@@ -27,7 +27,7 @@ _CARD_GAP = 24
 #: Room for a plate's frame and its caption.
 _PLATE_MARGIN = 50
 #: Long rows stand further apart, or their arcs would lie flat on one another.
-_MIN_ROW_GAP, _MAX_ROW_GAP = 44, 500
+_MIN_ROW_GAP = 44
 #: How close an arc may come to a card.
 _CLEARANCE = 2.0
 _POINTS_PER_INCH = 72
@@ -51,7 +51,7 @@ def dot_drawing(
 
 def _source(sizes: Sequence[Size], arcs: Sequence[tuple[int, int]], breadth: int, plates: Groups) -> str:
     inch = _POINTS_PER_INCH
-    row_gap = min(max(_MIN_ROW_GAP, 4 * breadth), _MAX_ROW_GAP)
+    row_gap = max(_MIN_ROW_GAP, 4 * breadth)
     effort = "mclimit=4" if len(arcs) <= _THOROUGH_ARCS else "mclimit=0.3 nslimit=1 nslimit1=5"
     lines = [
         f"graph [nodesep={_CARD_GAP / inch:f} ranksep={row_gap / inch:f} {effort}]",

@@ -20,7 +20,7 @@ from pgmstudio.progress import Progress, unwatched
 #: dot makes a node of its own wherever an arc passes a layer. With more nodes in all, it is not tried.
 _DOT_NODES = 12_000
 #: dot never folds a layer, so a wider one, or a network without arcs, does better in the grid.
-_DOT_BREADTH = 400
+_DOT_BREADTH = 40
 #: The space left around a card that is put among others.
 _GAP = 12.0
 #: Other tools' nodes are down to a quarter as wide as cards.
@@ -49,7 +49,7 @@ def arrange(net: Network, progress: Progress = unwatched) -> Network:
     layers = _layers([index[name] for name in net.order], parents)
     passes = sum(layers[child] - layers[parent] - 1 for parent, child in arcs)
     drawing, breadth = None, max(Counter(layers).values())
-    if (arcs or net.plates) and breadth <= _DOT_BREADTH and len(net) + passes <= _DOT_NODES:
+    if (net.plates or (arcs and breadth <= _DOT_BREADTH)) and len(net) + passes <= _DOT_NODES:
         plates = [[index[name] for name in plate.nodes] for plate in net.plates]
         drawing = dot_drawing(sizes, arcs, breadth, progress, plates)
     cards, routes = drawing or grid_drawing(sizes, parents, layers, progress)

@@ -49,6 +49,7 @@ def without_dot(monkeypatch):
 def only_dot(monkeypatch):
     monkeypatch.delattr(layout, "grid_drawing")
     monkeypatch.setattr(dot, "TIME_LIMIT", 100)
+    monkeypatch.setattr(layout, "_DOT_BREADTH", 1000)
 
 
 @settings(max_examples=20)
