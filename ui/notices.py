@@ -131,19 +131,23 @@ class Notices(QObject):
 
     def _place_afresh(self) -> None:
         """The view has just changed anyway, so a fitted model may move down to make room."""
-        canvas, notices = self._canvas, self.shown.values()
+        canvas = self._canvas
         if canvas.headroom:
             self._keep_clear(0)
-        for notice in notices:
-            notice.place = None
-        self._stack()
+        self._place_all(None)
         staying = [notice for topic, notice in self.shown.items() if topic != "message"]
         if canvas.fitted and self._hidden_by(*(notice.geometry() for notice in staying)):
-            for notice in notices:
-                notice.place = _TOP
-            self._stack()
+            self._place_all(_TOP)
             lowest = max(notice.geometry().bottom() for notice in staying) - _in_window(canvas).top()
-            self._keep_clear(min(lowest, canvas.viewport().height() // 3))
+            if lowest <= canvas.viewport().height() / 2:
+                self._keep_clear(lowest)
+            else:
+                self._place_all(None)
+
+    def _place_all(self, place: int | None) -> None:
+        for notice in self.shown.values():
+            notice.place = place
+        self._stack()
 
     def _keep_clear(self, pixels: int) -> None:
         self._canvas.headroom = pixels

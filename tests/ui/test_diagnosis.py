@@ -23,9 +23,8 @@ def first(bars):
 
 def about(studio, name):
     studio.session.select([name])
-    page = studio.window.findChild(AboutPage)
     studio.show_tab(studio.window.inspector, "About")
-    return page
+    return studio.window.findChild(AboutPage)
 
 
 def test_a_consultation_without_the_canvas(studio, panel):

@@ -17,8 +17,10 @@ from tests.formats.features import FEATURES, plain
 @pytest.fixture
 def words(monkeypatch):
     """All that is written on cards."""
-    seen, draw = [], Lettering.draw
-    monkeypatch.setattr(Lettering, "draw", lambda *given: (seen.append(given[2]), draw(*given))[1])
+    seen = []
+    for name in ("draw", "figure"):
+        real = getattr(Lettering, name)
+        monkeypatch.setattr(Lettering, name, lambda *given, real=real: (seen.append(given[2]), real(*given)))
     return seen
 
 
@@ -30,9 +32,9 @@ def test_labels_of_states_are_shown_and_names_identify(studio, tmp_path, words):
     assert "It is so" in words
     assert studio.session.findings == {"A": "yes"}
     assert describe(studio.session.network["A"], "yes") == "A: It is so"
-    grid = studio.window.findChild(TableModel)
     studio.session.reveal("A")
     studio.settle()
+    grid = studio.window.findChild(TableModel)
     assert grid.heading(0) == "It is so"
     studio.session.reveal("B")
     studio.settle()

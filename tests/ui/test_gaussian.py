@@ -196,7 +196,7 @@ def test_no_density_is_left_in_the_still_picture(hybrid):
     card = hybrid.canvas.to_view(hybrid.canvas.drawing.cards["Height"].rect).toRect()
     picture(150)
     with_beliefs = picture(190).copy(card)
-    still = hybrid.canvas._backdrop._picture.toImage().copy(card)
+    still = hybrid.canvas._backdrop._still.toImage().copy(card)
     middle = card.height() * 3 // 5
     assert len({still.pixel(x, middle) for x in range(12, card.width() - 12)}) == 1
     assert len({with_beliefs.pixel(x, middle) for x in range(12, card.width() - 12)}) > 1

@@ -23,11 +23,12 @@ def cut_end(spline: Spline, inside: Region) -> Spline:
         last -= 3
     if last < 0:
         return ()
-    piece = spline[last : last + 4]
+    a, b, c, d = piece = spline[last : last + 4]
+    linear, square, cube = 3 * (b - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)
     outer, inner = 0.0, 1.0
     for _ in range(_BISECTIONS):
-        middle = (outer + inner) / 2
-        outer, inner = (outer, middle) if inside(_first_part(piece, middle)[-1]) else (middle, inner)
+        t = (outer + inner) / 2
+        outer, inner = (outer, t) if inside(a + t * (linear + t * (square + t * cube))) else (t, inner)
     return *spline[:last], *_first_part(piece, outer)
 
 

@@ -32,7 +32,7 @@ class Lettering:
         self._advance = lru_cache(maxsize=8192)(self._measure)
 
     def fits(self, text: str, room: float) -> bool:
-        return self._line(text, room)[0].text() == text
+        return self._advance(text) <= room
 
     def width(self, text: str, room: float) -> float:
         return self._line(text, room)[1]
@@ -55,10 +55,12 @@ class Lettering:
         return self._metrics.horizontalAdvance(text)
 
     def _lay_out(self, text: str, room: float) -> tuple[QStaticText, float]:
-        shown = self._metrics.elidedText(" ".join(text[:200].split()), self._elide, room)
+        shown = " ".join(text[:200].split())
+        if self._advance(shown) > room:
+            shown = self._metrics.elidedText(shown, self._elide, room)
         laid_out = QStaticText(shown)
         laid_out.setTextFormat(Qt.TextFormat.PlainText)
-        return laid_out, self._metrics.horizontalAdvance(shown)
+        return laid_out, self._advance(shown)
 
 
 class Type:

@@ -43,11 +43,12 @@ class Question:
     per_cost: bool
 
     def answer(self, engine: Engine, findings: Findings, progress: Progress) -> Answer:
-        lines = differential(engine, findings, progress)
+        lines = differential(engine, findings, progress) if self.node else ()
         own = [line for line in lines if line.node == self.node]
         picked = own[0] if len(own) == 1 else next((line for line in own if line.states == self.states), None)
         if engine.network.continuous:
-            return Answer(diagnose(engine, findings, progress=progress), picked, "", _approximation(lines))
+            consultation = diagnose(engine, findings, progress=progress)
+            return Answer(consultation, picked, "", _approximation(consultation.diagnoses))
         target = picked if picked and len(own) > 1 else self.node
         consultation = diagnose(
             engine,
@@ -59,8 +60,9 @@ class Question:
         )
         if consultation.caveat:
             return Answer(consultation, picked, "", consultation.caveat)
+        subject = picked or next(iter(own or consultation.diagnoses), None)
         try:
-            remarks = _remarks(engine, findings, picked or next(iter(own or lines), None), progress)
+            remarks = _remarks(engine, findings, subject, progress)
         except TooLarge as error:
             remarks = "", f"{UNEXPLAINED} {error}"
         return Answer(consultation, picked, *remarks)

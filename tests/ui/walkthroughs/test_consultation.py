@@ -1,0 +1,84 @@
+"""A clinician works up a patient with low blood pressure, and exports the consultation."""
+
+import pytest
+from PySide6.QtCore import QPoint
+
+import pgmstudio as pgm
+from pgmstudio.ui.application import open_first_model
+
+
+def in_sight(widget, part):
+    return widget.visibleRegion().boundingRect().contains(part)
+
+
+def covered_cards(studio):
+    canvas = studio.canvas
+    offset = canvas.viewport().mapTo(studio.window, QPoint())
+    cards = {name: canvas.to_view(card.rect).toRect() for name, card in canvas.drawing.cards.items()}
+    notices = [notice.geometry().translated(-offset) for notice in studio.window.notices.shown.values()]
+    return [name for name, card in cards.items() if any(map(card.intersects, notices))]
+
+
+def resize(studio, width, height):
+    studio.window.resize(width, height)
+    studio.settle()
+    studio.window.docks.fit()
+    studio.settle()
+
+
+@pytest.mark.parametrize(("size", "ending"), [((1366, 748), "html"), ((1920, 1060), "pdf")])
+def test_from_the_first_screen_to_the_report(studio, tmp_path, size, ending):
+    window, session = studio.window, studio.session
+    resize(studio, *size)
+    open_first_model(window, None)
+    studio.settle()
+    assert window.notices.shown and not covered_cards(studio)
+    assert studio.canvas.shows_states and studio.canvas.presets.isHidden()
+
+    studio.click_state("BP", "Low")
+    results = window.panel["Diagnosis"].results
+    assert results.diagnoses.rows[0].label == "Hypovolemia"
+    assert in_sight(results.sentence, results.sentence.rect())
+    assert in_sight(results.tests, results.tests.row_rect(2))
+
+    best = [row.label for row in results.tests.rows[:2]]
+    studio.click(results.tests, results.tests.row_rect(best.index("Central venous pressure")).center())
+    studio.type("low\n")
+    findings = {"BP": "Low", "CVP": "Low"}
+    assert session.findings == findings
+    figure = f"{pgm.query(pgm.load('alarm'), findings)['Hypovolemia']['True']:.1%}"
+    assert results.diagnoses.rows[0].figure == figure
+    assert results.tests.rows[0].label == "Cardiac output"
+
+    studio.show_tab(window.panels, "Why")
+    why = window.panel["Why"]
+    assert "mainly because central venous pressure is low" in why.sentence.text()
+    assert why.waterfall.rows[-1].figure == figure
+
+    studio.press("Ctrl+Shift+K")
+    studio.type("Bed 4\n")
+    assert (session.network.cases[-1].name, session.network.cases[-1].findings) == ("Bed 4", findings)
+
+    studio.press("Ctrl+P")
+    studio.choose_path(path := tmp_path / f"consultation.{ending}")
+    assert studio.notice() == f"Exported {path.name}."
+    assert not covered_cards(studio)
+    if ending == "html":
+        page = path.read_text(encoding="utf-8")
+        assert all(words in page for words in (figure, "Central venous pressure: Low", "Cardiac output"))
+    else:
+        assert path.read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("example", ["casino", "tracking", "meta-analysis"])
+def test_a_models_own_notices_cover_none_of_it(studio, example):
+    resize(studio, 1366, 748)
+    studio.open(example)
+    assert studio.window.notices.shown and not covered_cards(studio)
+
+
+def test_a_fitted_model_makes_room_for_a_long_notice(studio):
+    studio.open("alarm")
+    studio.window.notices.show("caveat", "warning", "A long caveat. " * 40)
+    resize(studio, 1366, 748)
+    assert studio.canvas.headroom and not covered_cards(studio)
