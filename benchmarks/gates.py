@@ -1,5 +1,6 @@
-"""Exact beliefs for the sample `medical-noisy-or`, with 12 positive and 30 negative findings."""
+"""Exact beliefs for the sample `medical-noisy-or`, with 12 positive and 30 negative findings. CPU times."""
 
+import gc
 import statistics
 import sys
 import time
@@ -16,16 +17,18 @@ POSITIVE, NEGATIVE, CASES = 12, 30, 20
 
 
 def milliseconds(job: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     job(*arguments)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (time.process_time() - start)
 
 
 def main() -> int:
     options(__doc__).parse_args()
     net = pgm.load("medical-noisy-or")
     engine, gates, rng = pgm.compile(net), gates_of(net), np.random.default_rng(0)
-    engine.query()
+    engine.query(findings_of(gates[:POSITIVE], ()))  # Loads the kernels.
+    # As the window does, or else one case would pay for a collection of all that the imports left.
+    gc.freeze()
     causes = np.array([len(gate.parents) for gate in gates], float)
 
     def drawn(weights: np.ndarray) -> list[pgm.Node]:
@@ -41,9 +44,9 @@ def main() -> int:
     for title, group in groups.items():
         cases = [findings_of(nodes[:POSITIVE], nodes[POSITIVE : POSITIVE + NEGATIVE]) for nodes in group]
         times = [milliseconds(engine.query, case) for case in cases]
-        start = time.perf_counter()
+        start = time.process_time()
         error = abs(engine.query(cases[0]).log_evidence - float(quickscore(net, cases[0]).ln()))
-        reference = 1000 * (time.perf_counter() - start)
+        reference = 1000 * (time.process_time() - start)
         passed &= error < 1e-9 and statistics.median(times) <= TARGET_MS
         rows.append([title, *map(figure, (statistics.median(times), max(times), reference)), f"{error:.0e}"])
     print_table(["Case", "Median, ms", "Slowest, ms", "Quickscore in decimals, ms", "Log difference"], rows)

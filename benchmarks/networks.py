@@ -14,12 +14,12 @@ from benchmarks.harness import options
 #: Under `corpus/`, or among the bnlearn repository's networks that come with pgmpy. The rest are random.
 SETS = {
     "others": (
-        *("cancer", "sachs", "hailfinder", "mildew", "munin2", "agrum_carpo", "baylib_BarleyWeed"),
+        *("cancer", "sachs", "hailfinder", "mildew", "munin2", "dasproj_model", "baylib_BarleyWeed"),
         *("random-20-1", "random-60-2", "random-200-3"),
     ),
     # The engine was never run on these while it was being worked on.
     "unseen": (
-        *("earthquake", "survey", "munin3", "munin4", "agrum_dBN", "coursera_Credit_net", "agrum_edex"),
+        *("earthquake", "survey", "munin3", "munin4", "agrum_bn_with_xp", "mb_Bunces_Farm"),
         *("random-30-11", "random-100-12", "random-400-13"),
     ),
 }

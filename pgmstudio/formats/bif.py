@@ -5,7 +5,6 @@ A `table` runs with the node's own state slowest. A labelled row is one distribu
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import product
 from urllib.parse import quote, unquote
@@ -16,7 +15,8 @@ from pgmstudio.formats.bif_plain import plain_network
 from pgmstudio.formats.foreign_properties import Property, report, split
 from pgmstudio.formats.identifiers import ascii_word
 from pgmstudio.formats.places import at_line
-from pgmstudio.formats.properties import PREFIX, UNTITLED, Assembly, Spelling
+from pgmstudio.formats.private import PREFIX
+from pgmstudio.formats.properties import UNTITLED, Assembly, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.scanner import C_COMMENTS, STRING, Scanner, number_rows, unquoted, words
 from pgmstudio.formats.tables import Family, row_texts
@@ -50,15 +50,14 @@ class _Block:
 
 
 def loads(data: bytes, reading: Reading) -> Network:
-    scanner = Scanner(decoded(data), C_COMMENTS)
-    if (plain := plain_network(copy(scanner))) is None:
-        return _read_fully(scanner, reading)
+    if (plain := plain_network(data)) is None:
+        return _read_fully(data, reading)
     reading.foreign = True
     return plain
 
 
-def _read_fully(scanner: Scanner, reading: Reading) -> Network:
-    assembly = Assembly(reading)
+def _read_fully(data: bytes, reading: Reading) -> Network:
+    scanner, assembly = Scanner(decoded(data), C_COMMENTS), Assembly(reading)
     name, properties, blocks = "", [], []
     with at_line(scanner.line):
         while keyword := scanner.expect("network", "variable", "probability", ";", ""):

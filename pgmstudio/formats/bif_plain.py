@@ -1,4 +1,4 @@
-"""Plain BIF, read in bulk: variables and then tables, with every row given and no properties.
+"""Plain BIF, read in bulk: ASCII, variables and then tables, with every row given and no properties.
 
 That is how the bnlearn repository is written. Token by token, most of the time would go on each node's own
 checks, so here all rows of one width are parsed and checked as one table. Nothing is ever refused: any other
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pgmstudio.errors import StudioError
 from pgmstudio.formats.properties import UNTITLED
-from pgmstudio.formats.scanner import Scanner, number_rows, words
+from pgmstudio.formats.scanner import C_COMMENTS, Scanner, number_rows, words
 from pgmstudio.formats.tables import Family
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Network, Node, Table
@@ -35,11 +35,11 @@ class _Block(NamedTuple):
     body: str
 
 
-def plain_network(scanner: Scanner) -> Network | None:
-    """The network that the full reader would give, or None if the text is not plain and sound."""
+def plain_network(data: bytes) -> Network | None:
+    """The network that the full reader would give, or None if the file is not plain and sound."""
     try:
-        return _network(scanner)
-    except (KeyError, StudioError):
+        return _network(Scanner(data.decode("ascii"), C_COMMENTS))
+    except (KeyError, StudioError, UnicodeDecodeError):
         return None
 
 

@@ -3,8 +3,8 @@ from .cases.batch import ExpectedCounts as ExpectedCounts
 from .cases.batch import Predictions as Predictions
 from .cases.sampling import Sampler as Sampler
 from .cases.sampling import draw as draw
+from .compiling import compile as compile
+from .compiling import query as query
 from .engine import Engine as Engine
-from .engine import compile as compile
-from .engine import query as query
 from .methods import METHODS as METHODS
 from .methods import Estimate as Estimate

@@ -31,6 +31,9 @@ class Measured(NamedTuple):
     density: bool
 
 
+_ALL_DISCRETE = Measured({}, False)
+
+
 class Beliefs(Mapping[str, dict[str, float]]):
     """For each node's name, the probability of each of its states given the findings.
 
@@ -53,7 +56,7 @@ class Beliefs(Mapping[str, dict[str, float]]):
         self._network = network
         self._spans = spans
         self._settled = settled
-        self._measured = measured or Measured({}, False)
+        self._measured = measured or _ALL_DISCRETE
         self._estimate = estimate
         #: The key in `METHODS` of the method that gave them.
         self.method = method

@@ -112,7 +112,10 @@ class Engine:
             or self._model.plates
             or not lowers_alike(net.first_step, self._network)
         ):
-            return _engine(net, self._memory, progress, self)
+            # Imported only now, as it builds on this module.
+            from pgmstudio.inference.compiling import engine_for
+
+            return engine_for(net, self._memory, progress, self)
         twin = self._copy_for(net)
         twin._whole = self._whole.about(net.first_step) if self._whole else None
         twin._prior = None if self._prior is None else self._prior.about(net)
@@ -312,23 +315,6 @@ class Engine:
             return False
 
 
-def _engine(net: Network, memory: int, progress: Progress, like: Engine | None = None) -> Engine:
-    if net.plates:
-        from pgmstudio.inference.plates.engine import PlateEngine
-
-        return PlateEngine(net, memory, progress, like)
-    if net.continuous:
-        # Imported only now, as it builds on this module.
-        from pgmstudio.inference.hybrid.engine import HybridEngine
-
-        return HybridEngine(net, memory, progress, like)
-    if like is not None and (like.network.continuous or like.network.plates):
-        engine = Engine(net, memory, progress)
-        engine.approach = like.approach
-        return engine
-    return Engine(net, memory, progress, like)
-
-
 def _same_graph(net: Network, other: Network) -> bool:
     return net.names == other.names and all(a.parents == b.parents for a, b in zip(net, other, strict=True))
 
@@ -338,21 +324,3 @@ def _search(net: Network, structure: Structure, memory: int, progress: Progress)
     if structure.sweep and 2 * sum(len(net[name].parents) for name in trunk(net)) < len(net.arcs):
         return Search(structure, min(memory, QUICK_BYTES), progress, persist=False)
     return Search(structure, memory, progress)
-
-
-def compile(
-    net: Network,
-    *,
-    method: str = AUTO,
-    seed: int = 0,
-    samples: int | None = None,
-    memory: int = DEFAULT_MEMORY,
-    progress: Progress = unwatched,
-) -> Engine:
-    """An engine for the network, none of whose trees may take over `memory` bytes."""
-    return _engine(net, memory, progress).using(method, seed, samples)
-
-
-def query(net: Network, findings: Findings | None = None) -> Beliefs:
-    """Beliefs from one set of findings. For more than one, `compile` the network first."""
-    return compile(net).query(findings)

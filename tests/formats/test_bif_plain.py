@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from pgmstudio.formats import bif
 from pgmstudio.formats.bif_plain import plain_network
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.scanner import C_COMMENTS, Scanner
 from pgmstudio.storage.reading import read_bytes
 from tests.networks import networks
 
@@ -28,14 +27,14 @@ probability ( b ) { table 0.333, 0.333, 0.333; }
 
 
 def is_plain(text):
-    if (plain := plain_network(Scanner(text, C_COMMENTS))) is not None:
-        assert plain == bif._read_fully(Scanner(text, C_COMMENTS), Reading())
+    if (plain := plain_network(text.encode())) is not None:
+        assert plain == bif._read_fully(text.encode(), Reading())
     return plain is not None
 
 
 def test_rows_go_by_their_labels():
     assert is_plain(PLAIN)
-    table = plain_network(Scanner(PLAIN, C_COMMENTS))["c"].distribution
+    table = plain_network(PLAIN.encode())["c"].distribution
     assert table.probabilities[..., 0].tolist() == [[0.1, 0.3, 1], [0.2, 0.4, 0.5]]
     assert not (table.probabilities.flags.writeable or table.marks.flags.writeable)
 

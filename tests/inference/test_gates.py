@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import pgmstudio as pgm
 from pgmstudio.errors import ImpossibleFindings, TooLarge
-from pgmstudio.inference import compile, draw, engine
+from pgmstudio.inference import compile, draw
 from pgmstudio.inference.oversize import pruning, reweighing
 from pgmstudio.model import Do, Network
 from pgmstudio.model.kinds.gate import Gate
@@ -55,7 +55,7 @@ def resort(request):
     """Makes small networks take the way of large ones: no whole tree, then no trunk and no subtraction."""
     with pytest.MonkeyPatch.context() as patch:
         if request.param != "whole":
-            patch.setattr(engine, "_search", lambda *_: None)
+            patch.setattr("pgmstudio.inference.engine._search", lambda *_: None)
         if request.param == "piecemeal":
             patch.setattr(pruning, "QUICK_BYTES", 1)
             patch.setattr(reweighing, "_LEAST_SHARE", 1)

@@ -12,6 +12,7 @@ from pgmstudio.inference.oversize import fallback
 from pgmstudio.model import edits
 from pgmstudio.notation import approximate
 from tests.inference.builders import dense
+from tests.networks import random_network
 
 
 @pytest.fixture
@@ -108,3 +109,13 @@ def test_findings_that_make_the_query_feasible_get_an_exact_answer(studio, tmp_p
     look = studio.canvas.look()
     assert studio.window.statusBar().method.text() == "Exact"
     assert approximate(look.priors("c0")) and not approximate(look.beliefs("c0"))
+
+
+def test_the_window_improves_a_quick_tree_unasked(studio, tmp_path):
+    net = random_network(3, 70, max_parents=4)
+    assert pgm.compile(net).improvable
+    pgm.save(net, tmp_path / "knotty.json")
+    studio.open(tmp_path / "knotty.json")
+    reasoner = studio.session.reasoner
+    studio.qtbot.waitUntil(lambda: not reasoner.engine.improvable)
+    assert reasoner.fresh and reasoner.beliefs.exact

@@ -15,8 +15,9 @@ import numpy as np
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.inference.cases.chunks import in_chunks
 from pgmstudio.inference.chains import gate_of, links
+from pgmstudio.inference.compiling import compile
 from pgmstudio.inference.cutting import cut_network
-from pgmstudio.inference.engine import DEFAULT_MEMORY, compile
+from pgmstudio.inference.engine import DEFAULT_MEMORY
 from pgmstudio.inference.layout import TICKETS, Collected, Families, Integers
 from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Findings, Floats, Network, Node

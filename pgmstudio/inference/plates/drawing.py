@@ -6,7 +6,7 @@ import numpy as np
 
 from pgmstudio.errors import ModelError
 from pgmstudio.inference.cases.sampling import check_whole, draw
-from pgmstudio.inference.engine import compile
+from pgmstudio.inference.compiling import compile
 from pgmstudio.inference.plates.engine import PlateEngine
 from pgmstudio.model import Do, Findings, Network
 

@@ -160,7 +160,7 @@ def _compiled(full: bool) -> Callable[[Floats, Integers, bool, bool, Numbers, Sh
         shape: Shape,
         space: Workspace,
     ) -> float:
-        """The logarithm of the findings' total weight: −∞ if they are impossible, NaN if it must be `in_logs`.
+        """The logarithm of the findings' total weight: −∞ if impossible, NaN if it must be `in_logs`.
 
         `weights` has a likelihood for every state, and becomes the posteriors if `distribute` is set.
         `seen` lists a variable, its observed state, the next variable, and so on.
