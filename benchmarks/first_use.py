@@ -74,7 +74,7 @@ def studio(keys: list[str]) -> None:
         report("window", time.time())
         report("from the window to the first bars", longest_stall(lambda: None, lambda: not bars))
         if keys != ["bars"]:
-            preloader = session.findChild(Preloader)
+            preloader = window.findChild(Preloader)
             report("the rest of the start", longest_stall(lambda: None, lambda: not preloader.finished))
             use("selecting a node", lambda: session.select(["BP"]))
             for title in window.panel:

@@ -36,14 +36,12 @@ def start(app: QApplication, model: str | None) -> MainWindow:
     MainWindow.recovery_folder = Path(data) / "recovery"
     window = MainWindow(in_stages=True)
     window.show()
-    gc.freeze()
 
     def begin_work() -> None:
-        gc.freeze()
         load_engine(window)
         open_first_model(window, model)
         window.recovery.offer()
-        Preloader(window.session)
+        Preloader(window)
 
     window.stages.begin(begin_work)
     return window
@@ -57,11 +55,7 @@ def prepare(app: QApplication) -> None:
     signal.signal(signal.SIGINT, lambda *_: MainWindow.quit())
     # A worker that runs Python hands the interpreter back to the window this quickly.
     sys.setswitchinterval(0.0002)
-    # A collection on a worker could destroy a QObject there, so only this timer collects.
-    gc.disable()
-    collector = QTimer(app, interval=250)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
+    _Collector(app)
 
 
 def open_first_model(window: MainWindow, model: str | None) -> None:
@@ -91,8 +85,22 @@ def show_exception(kind: type[BaseException], error: BaseException, traceback: T
         window.session.complain(error)
 
 
-def _collect_garbage() -> None:
-    """The oldest generation that is due, as Python itself would choose."""
-    counts = zip(gc.get_count(), (2000, 10, 100), strict=True)
-    if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]:
-        gc.collect(max(due))
+class _Collector(QTimer):
+    """A collection on a worker could destroy a QObject there, so only this timer collects garbage."""
+
+    def __init__(self, app: QApplication) -> None:
+        super().__init__(app, interval=250)
+        self._modules = 0
+        gc.disable()
+        self.timeout.connect(self._collect)
+        self.start()
+
+    def _collect(self) -> None:
+        if len(sys.modules) > self._modules:
+            # Libraries stay for good. Frozen, they do not make each later collection stall the window.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        # The oldest generation that is due, as Python itself would choose.
+        counts = zip(gc.get_count(), (2000, 10, 100), strict=True)
+        if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]:
+            gc.collect(max(due))

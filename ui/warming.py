@@ -1,6 +1,5 @@
 """Gets ready in the background what the first bars need, and after them what the pages need."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
@@ -13,7 +12,6 @@ from PySide6.QtCore import QObject, QTimer
 
 import pgmstudio as pgm
 
-from .session import Session
 from .window import MainWindow
 
 #: Preloading gives way to the user, until nothing has changed for this long.
@@ -32,7 +30,6 @@ def load_engine(window: MainWindow) -> None:
     explain.start()
 
     def done(_: object) -> None:
-        gc.freeze()
         explain.stop()
         window.notices.dismiss(_TOPIC)
 
@@ -41,10 +38,16 @@ def load_engine(window: MainWindow) -> None:
 
 
 class Preloader(QObject):
-    """Imports every module of the window, and so its libraries, one at a time while nothing else goes on."""
+    """Imports every module of the window, and so its libraries, and then builds its hidden tabs.
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    It does one at a time, while nothing else goes on.
+    """
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        session = window.session
+        self._tabs = _hidden_tabs(window)
+        self._importing = True
         self._jobs = session.jobs
         self.finished = False
         self._classes = _qt_classes()
@@ -64,8 +67,12 @@ class Preloader(QObject):
             self._pause()
         elif list(islice(self._classes, _CLASSES_AT_ONCE)):
             self._timer.start(0)
-        else:
+        elif self._importing:
             self._jobs.submit("preload", lambda _: self._import_next(), self._imported)
+        elif next(self._tabs, None) is not None:
+            self._timer.start(0)
+        else:
+            self.finished = True
 
     def _import_next(self) -> bool:
         """Runs on a worker. False once there is none left."""
@@ -76,10 +83,8 @@ class Preloader(QObject):
         return module is not None
 
     def _imported(self, more: bool) -> None:
-        # Libraries stay for good. Frozen, they no longer make every full collection stall the window.
-        gc.freeze()
-        self.finished = not more
-        if more and not self._timer.isActive():
+        self._importing = more
+        if not self._timer.isActive():
             self._timer.start(0)
 
 
@@ -88,3 +93,10 @@ def _qt_classes() -> Iterator[object]:
     for module in (QtCore, QtGui, QtWidgets):
         for name in dir(module):
             yield getattr(module, name)
+
+
+def _hidden_tabs(window: MainWindow) -> Iterator[object]:
+    from .panels.lazy import Lazy
+
+    for tab in window.findChildren(Lazy):
+        yield tab.widget

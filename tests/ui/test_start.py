@@ -88,6 +88,14 @@ def test_a_long_wait_for_the_engine_is_explained(studio, qtbot, monkeypatch):
     assert "warming" not in studio.window.notices.shown
 
 
+def test_preloading_builds_the_hidden_tabs_and_leaves_the_keyboard_alone(studio, qtbot):
+    studio.open("asia")
+    preloader = warming.Preloader(studio.window)
+    qtbot.waitUntil(lambda: preloader.finished, timeout=60_000)
+    assert "pyqtgraph" in sys.modules and all(tab.made for tab in studio.window.inspector.tabs.values())
+    assert studio.canvas.hasFocus() and "message" not in studio.window.notices.shown
+
+
 def test_the_first_hint_goes_with_its_model(studio):
     open_first_model(studio.window, None)
     studio.settle()
