@@ -97,7 +97,7 @@ class Plot(QFrame):
         for side, text in self._labels.items():
             axis = self.item.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickFont=theme.font(11), tickLength=4)
+            axis.setStyle(tickFont=theme.font(11), tickLength=4, textFillLimits=[(0, 0.5)])
             axis.setPen(colours.border)
             axis.setTextPen(colours.muted)
             axis.setLabel(escape(text), **{"color": colours.muted, "font-size": "12px"})

@@ -70,7 +70,7 @@ class Binding(Column):
         self.column.addWidget(self.source)
         self.column.addLayout(self._form)
         self.column.addStretch()
-        self.setFixedWidth(350)
+        self.setFixedWidth(330)
         self._session.changed.connect(self.follow)
         self._session.data_changed.connect(self.follow)
         self.follow()
@@ -117,6 +117,8 @@ class Binding(Column):
                 box, [("None", None), *((each, each) for each in headings)], own.heading if own else None
             )
             box.setEnabled(data is not None)
+            # With no data to choose from, only what is bound is worth showing.
+            self._form.setRowVisible(box, data is not None or own is not None)
 
     def _lay_out(self, network: Network, plate: Plate) -> None:
         rows = {("labels", ""): "Names"}

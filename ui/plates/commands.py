@@ -42,11 +42,12 @@ def plate_commands(window: MainWindow) -> list[Command]:
         def open_page() -> None:
             from .page import PlatePage
 
-            window.notices.dismiss(_TITLE)
-            then(window.workbench.open_page(_TITLE, lambda: PlatePage(window)))
+            if session.network.plates:
+                window.notices.dismiss(_TITLE)
+                then(window.workbench.open_page(_TITLE, lambda: PlatePage(window)))
 
         window.commit_typing()
-        session.jobs.after_import(".page", __package__, lambda: session.network.plates and open_page())
+        session.jobs.after_import(".page", __package__, open_page)
 
     def draw() -> None:
         window.commit_typing()

@@ -45,7 +45,8 @@ class TimelinePage(QSplitter):
             self.answer, "Answer", "The likeliest states of all steps together (Viterbi), with hindsight"
         )
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.tabs = QTabWidget(accessibleName="The sequence and its stretches")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("The sequence and its stretches")
         self.so_far = button("Known so far", "Each step knows only the steps up to it (filtering)", self._ask)
         self.hindsight = button("With hindsight", "Each step knows the later ones too (smoothing)", self._ask)
         group = QButtonGroup(self)
