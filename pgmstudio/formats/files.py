@@ -1,8 +1,11 @@
 """Models to and from paths: the choice of format, samples, compression, and the guards against loss."""
 
+import gc
 import gzip
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -51,7 +54,8 @@ def parse(data: bytes, *, repair: bool = False) -> Opened:
     """As `read`, from a file's content."""
     found, reading = format_of_content(data), Reading(repair)
     assert found.loads is not None
-    net = found.loads(data, reading)
+    with _uncollected():
+        net = found.loads(data, reading)
     if reading.standing:
         net = replace(net, omitted=tuple(dict.fromkeys((*net.omitted, *reading.standing))))
     return Opened(net, found, reading.omitted, tuple(reading.repaired), reading.foreign)
@@ -120,6 +124,18 @@ def unread(path: PathLike, net: Network | None = None) -> list[str]:
     return list(dict.fromkeys((*old.omitted, *(old.network.omitted if lacking else ()))))
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A file's tree has no cycles, and searching it for them as it grows can take a third of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def _check_fit(net: Network, chosen: Format) -> None:
     if chosen is not FORMATS[0] and chosen.loads is not None:
         net.require_unplated(f"The format {chosen.name}", "Save it as .json, or unroll it first.")
@@ -133,7 +149,8 @@ def _check_fit(net: Network, chosen: Format) -> None:
 def _written(net: Network, chosen: Format) -> bytes:
     assert chosen.dumps is not None
     _check_fit(net, chosen)
-    data = chosen.dumps(net)
+    with _uncollected():
+        data = chosen.dumps(net)
     # A file that could not be opened again must not replace one that can.
     check_size(len(data))
     return data

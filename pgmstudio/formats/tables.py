@@ -73,8 +73,8 @@ class Family:
         """Holds the whole table against the limits. Whatever allocates it calls this first."""
         check_table_shape(self.name, sizes := [size or 1 for size in self.shape])
         if not self._reserved:
-            self._reserved = True
             self._reading.reserve(math.prod(sizes))
+            self._reserved = True
 
     def table(self, probabilities: Floats, experience: ArrayLike | None = None) -> Table:
         """The table of what a `from_` method gave. `experience` is how many cases stand behind each row."""
@@ -212,25 +212,23 @@ class Family:
         return f"The row of “{self.name}”" + (f" for {self._condition(row)}" if self.parents else "")
 
 
-def in_bulk(families: Sequence[Family], runs: Sequence[Cells | Floats]) -> list[Table]:
+def in_bulk(families: Sequence[Family], runs: Iterable[Sequence[str] | Floats]) -> list[Table]:
     """What `from_run` would give each family, or nothing at all if any of them has a fault to be named.
 
     Most tables are so small that checking one costs more than reading it, so rows of one width are stacked.
     """
     batches: dict[tuple[int, int], list[int]] = defaultdict(list)
-    cells = 0
-    for index, (family, run) in enumerate(zip(families, runs, strict=True)):
-        if len(run) != family.height * family.width:
-            return []
-        cells += len(run)
-        batches[family.width, cells // _PIECE].append(index)
-    tables: dict[int, Table] = {}
+    arrays, cells, tables = [], 0, dict[int, Table]()
     try:
+        for index, (family, run) in enumerate(zip(families, runs, strict=True)):
+            family.reserve()
+            if len(run) != family.height * family.width:
+                return []
+            arrays.append(run if isinstance(run, np.ndarray) else floats(run))
+            cells += len(run)
+            batches[family.width, cells // _PIECE].append(index)
         for (width, _), batch in batches.items():
-            for index in batch:
-                families[index].reserve()
-            own = [runs[index] for index in batch]
-            flat = np.concatenate(own) if isinstance(own[0], np.ndarray) else floats([*chain(*own)])
+            flat = np.concatenate([arrays[index] for index in batch])
             stack = Family("state", ["row"], {"row": [""] * (len(flat) // width), "state": [""] * width})
             parts = Table(stack.from_run(flat)).parts([families[index].shape for index in batch])
             tables |= zip(batch, parts, strict=True)
@@ -239,7 +237,7 @@ def in_bulk(families: Sequence[Family], runs: Sequence[Cells | Floats]) -> list[
     return [tables[index] for index in range(len(families))]
 
 
-def floats(texts: Sequence[Any]) -> Floats:
+def floats(texts: Sequence[str]) -> Floats:
     """Raises `ValueError` for text that is no number. Those written as in JSON are parsed much sooner."""
     with suppress(msgspec.DecodeError):
         if len(found := _JSON_NUMBERS.decode(f"[{','.join(texts)}]")) == len(texts):

@@ -122,7 +122,7 @@ def _sound_tables(definitions: list[Element], assembly: Assembly) -> list[tuple[
                 Family(each.one("FOR").text, each.texts("GIVEN"), assembly.states, apart)
                 for each in definitions
             ]
-            return list(zip(families, in_bulk(families, [*map(_cells, definitions)]), strict=False))
+            return list(zip(families, in_bulk(families, map(_cells, definitions)), strict=False))
     return []
 
 

@@ -92,6 +92,8 @@ def parse(data: bytes) -> Element:
         raise
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
+        if not data[max(0, parser.ErrorByteIndex) :][:1].isascii():
+            cause = "a character does not fit the encoding that line 1 declares. Save and declare it as UTF-8"
         raise FileError(
             f"Line {error.lineno}, column {error.offset + 1}: The XML is broken: {cause}."
         ) from None

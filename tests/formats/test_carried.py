@@ -13,6 +13,7 @@ from pgmstudio.formats.comparison import differences
 from pgmstudio.formats.files import parse
 from pgmstudio.graph.layout import drawn
 from pgmstudio.model import Network, Node, Table, edits
+from pgmstudio.model.kinds.gate import Gate
 from tests.formats.models import rich_networks
 
 
@@ -110,6 +111,8 @@ def test_a_node_moves_within_its_submodel_and_a_heading_names_it():
         lambda net: edits.add_state(net, "Crop", "Fair"),
         lambda net: net.with_nodes([net["Crop"].with_states(["Poor", "Good"])]),
         lambda net: replace(net, nodes=net.nodes[:2]),
+        # GeNIe lists a gate's states from the most severe, which turns these round.
+        lambda net: edits.update_node(net, "Crop", distribution=Gate.noisy_or([0.8], effect=1)),
     ],
 )
 def test_a_utility_never_goes_back_against_other_states(tmp_path, edit):

@@ -14,6 +14,11 @@ def read(text, doctype=""):
     return xmlbif.loads(text.replace("<BIF ", doctype + "<BIF ").encode(), Reading())
 
 
+def test_a_letter_beyond_the_declared_encoding_is_named_as_the_cause():
+    with pytest.raises(StudioError, match="does not fit the encoding"):
+        read(TEXT.replace("UTF-8", "US-ASCII").replace("Rain", "Fièvre"))
+
+
 def test_inline_dtd_entities_and_namespace_are_ordinary():
     doctype = '<!DOCTYPE BIF [<!ELEMENT BIF (NETWORK)*><!ENTITY g "Garden">]>'
     assert read(TEXT.replace("Garden", "&g;").replace('"0.3"', '"0.3" xmlns="urn:x"'), doctype) == rain()

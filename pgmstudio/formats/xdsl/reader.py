@@ -10,7 +10,7 @@ from pgmstudio.formats import conversion, records, xmltree
 from pgmstudio.formats.private import Fields, with_rows
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.tables import Family, in_bulk
 from pgmstudio.formats.xdsl.definitions import KINDS, Definition
 from pgmstudio.formats.xdsl.drawing import Sheet
 from pgmstudio.formats.xdsl.dynamic import check_dynamic, over_time, place_in_time
@@ -64,11 +64,13 @@ def loads(data: bytes, reading: Reading) -> Network:
     _omit_unread(root, sheet, definitions, reading)
     scale = meaning(extras, "scale", None, float) or 1
     sheet.spread(scale if 1 < scale <= MAX_SPREAD else 1)
-    nodes = {}
+    families = {name: _family(each, definitions, reading) for name, each in definitions.items()}
+    tables, nodes = _sound_tables(definitions, families), {}
     for name, each in definitions.items():
         with each.source.locating():
             icon = sheet.icons[name][1] if name in sheet.icons else {}
-            nodes[name] = _node(each, definitions, each.fields(icon, costs.get(name)), reading)
+            given = tables.get(name) or _distribution(each.source, families[name], reading)
+            nodes[name] = _node(each, definitions, each.fields(icon, costs.get(name)), given, reading)
     said: Fields = said_of_network(root, sheet) | {"cases": _cases(root, definitions, nodes, reading)}
     order = meaning(extras, "nodes", list(nodes), list[str]) or []
     listed = [nodes[name] for name in (order if sorted(order) == sorted(nodes) else nodes)]
@@ -159,16 +161,29 @@ def _definitions(root: Element, reading: Reading) -> dict[str, Definition]:
     return found
 
 
-def _node(own: Definition, definitions: Mapping[str, Definition], said: Fields, reading: Reading) -> Node:
-    for parent in own.parents:
-        if parent not in definitions:
-            raise FileError(
-                f"The parent “{parent}” of “{own.id}” is not a node.{suggest(parent, definitions)}"
-            )
+def _family(own: Definition, definitions: Mapping[str, Definition], reading: Reading) -> Family:
+    with own.source.locating():
+        for parent in own.parents:
+            if parent not in definitions:
+                hint = suggest(parent, definitions)
+                raise FileError(f"The parent “{parent}” of “{own.id}” is not a node.{hint}")
+        states = {name: definitions[name].ids for name in (*own.parents, own.id)}
+        return Family(own.id, own.parents, states, reading)
+
+
+def _sound_tables(definitions: Mapping[str, Definition], families: Mapping[str, Family]) -> dict[str, Table]:
+    """Those of all chance nodes, or none if one of them has a fault."""
+    chances = {name: each.source for name, each in definitions.items() if each.source.tag == "CPT"}
+    runs = (words(source, "PROBABILITIES") for source in chances.values())
+    return dict(zip(chances, in_bulk([families[name] for name in chances], runs), strict=False))
+
+
+def _node(
+    own: Definition, definitions: Mapping[str, Definition], said: Fields, read: Distribution, reading: Reading
+) -> Node:
     parents = [definitions[name] for name in own.parents]
     members = [*parents, own]
-    family = Family(own.id, own.parents, {each.id: each.ids for each in members}, reading)
-    given = _ordered(_distribution(own.source, family, reading), members)
+    given = _ordered(read, members)
     names = [each.name for each in parents]
     if "distribution" in own.extras:
         said = said | {"distribution": own.fingerprint(parents)}
