@@ -204,3 +204,9 @@ def test_pages_are_built_when_first_shown_and_take_their_place_for_the_tab_key(s
     inspector.tabBar().setFocus()
     studio.type("\t")
     assert inspector.page("States").isAncestorOf(QApplication.focusWidget())
+
+
+def test_the_fields_of_about_do_not_overlap(inspector):
+    page = turn_to(inspector, inspector.page("About"))
+    QApplication.processEvents()
+    assert page.description.geometry().bottom() < page.source.geometry().top()

@@ -89,3 +89,12 @@ def test_the_fit_page_shows_the_commonest_rows_of_a_large_gate(studio, show, qtb
     studio.settle()
     assert "Noisy-OR: 41 numbers fitted" in review.remark.text() and review.nodes.accepted == ["effect"]
     assert review.changes.text(0, GIVEN).count(",") == 20
+
+
+def test_a_long_form_grows_until_it_has_every_number(studio, show):
+    tab = show(many_causes())
+    choose(studio, tab, "Logistic")
+    form = tab.kind.editor
+    studio.qtbot.waitUntil(lambda: "reference" in form.choices)
+    assert [box.text() for box in form.boxes.values()] == ["", *["1"] * 40]
+    studio.qtbot.waitUntil(lambda: all(box.isVisible() for box in form.boxes.values()))

@@ -1,8 +1,9 @@
 """A kind's editor as a form of number boxes and choices."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QGridLayout, QVBoxLayout, QWidget
 
@@ -15,6 +16,8 @@ from ..session import Session
 from ..text import describe
 from .base import KindEditor
 from .fields import NumberBox, follow_in_tab_order
+
+_CONTROLS_AT_ONCE = 10
 
 
 class Choice(QComboBox):
@@ -37,6 +40,11 @@ class FormEditor(KindEditor):
         self._column.addWidget(self._form)
         self._column.addStretch()
         self._built_for: object = None
+        self._lines: Iterator[None] = iter(())
+        #: The key of the choice that had the keyboard when the form was built anew.
+        self._focused: Hashable = None
+        self._growing = QTimer(self, singleShot=True, interval=0)
+        self._growing.timeout.connect(self._go_on)
 
     @classmethod
     def unsuitable(cls, network: Network, node: Node) -> str:
@@ -45,6 +53,10 @@ class FormEditor(KindEditor):
     def build(self, node: Node, parents: list[Node]) -> None:
         """Put the controls into `grid`."""
         raise NotImplementedError
+
+    def further_lines(self, node: Node, parents: list[Node]) -> Iterator[None]:
+        """For a form that may be long: add one more line at each step, so that the window never stalls."""
+        return iter(())
 
     def fill(self, kind: Any) -> None:
         """Put the numbers into the controls."""
@@ -123,7 +135,7 @@ class FormEditor(KindEditor):
         return self.name in network and network[self.name].distribution.title == self.title
 
     def _rebuild(self, node: Node, parents: list[Node]) -> None:
-        focused = next(
+        self._focused = next(
             (key for key, each in self.choices.items() if each is QApplication.focusWidget()), None
         )
         old, self._form = self._form, QWidget(self)
@@ -135,11 +147,27 @@ class FormEditor(KindEditor):
         self.build(node, parents)
         self._column.replaceWidget(old, self._form)
         self._form.show()
-        follow_in_tab_order(self._form)
-        if focused in self.choices:
-            self.choices[focused].setFocus()
+        self._lines = self.further_lines(node, parents)
+        self._grow()
         old.hide()
         old.deleteLater()
+
+    def _grow(self) -> None:
+        enough = len(self.boxes) + len(self.choices) + _CONTROLS_AT_ONCE
+        for _ in self._lines:
+            if len(self.boxes) + len(self.choices) >= enough:
+                self._growing.start()
+                break
+        follow_in_tab_order(self._form)
+        if self._focused in self.choices:
+            self.choices[self._focused].show()
+            self.choices[self._focused].setFocus()
+            self._focused = None
+
+    def _go_on(self) -> None:
+        if self._is_current():
+            self._grow()
+            self.fill(self.session.network[self.name].distribution)
 
 
 def sound_state(node: Node) -> int:

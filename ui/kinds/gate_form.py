@@ -18,7 +18,7 @@ from .form import Choice
 _NUMBER_WIDTH = 64
 _CHOICE_WIDTH = 84
 _LAYOUT_MS = 30
-_WIDGETS_AT_ONCE = 21
+_WIDGETS_AT_ONCE = 18
 
 
 class StateBox(Choice):

@@ -1,6 +1,6 @@
 """The editor of a logistic node."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any
 
@@ -30,8 +30,7 @@ class LogitEditor(FormEditor):
     def build(self, node: Node, parents: list[Node]) -> None:
         kind = node.distribution
         assert isinstance(kind, Logit)
-        outcomes = {index: name for index, name in enumerate(node.state_labels) if index != kind.reference}
-        reference, noun = node.state_labels[kind.reference], "odds ratio" if kind.ratios else "weight"
+        outcomes, reference = _outcomes(node, kind), node.state_labels[kind.reference]
         self.add_line(f"Against {reference}", *map(heading, outcomes.values()), kind="section")
         own = "chance" if kind.ratios else "intercept"
         tip = f"The {'probability' if kind.ratios else 'log odds'} when every parent is at its baseline."
@@ -39,6 +38,12 @@ class LogitEditor(FormEditor):
             self.box((None, 0, state), f"The {own} of “{name}”", tip) for state, name in outcomes.items()
         )
         self.add_line("Chance at baseline" if kind.ratios else "Intercept", *boxes)
+
+    def further_lines(self, node: Node, parents: list[Node]) -> Iterator[None]:
+        kind = node.distribution
+        assert isinstance(kind, Logit)
+        outcomes, reference = _outcomes(node, kind), node.state_labels[kind.reference]
+        noun = "odds ratio" if kind.ratios else "weight"
         for axis, (parent, baseline) in enumerate(zip(parents, kind.baselines, strict=True)):
             tip = f"The state of {parent.label} that the others are compared with. No probability changes."
             items = [f"Baseline: {state}" for state in parent.state_labels]
@@ -56,11 +61,12 @@ class LogitEditor(FormEditor):
                         for state, name in outcomes.items()
                     )
                     self.add_line(f"{given}: {noun}", *boxes)
+                    yield
         tip = "A weight is the natural logarithm of an odds ratio. No probability changes."
         self.add_line("Numbers are", self.choice("scale", "Scale", tip, ("Odds ratios", "Weights"), _scale))
         tip = "The state that the odds of the others are against (reference). No probability changes."
         self.add_line(
-            "Odds against", self.choice("reference", "Reference state", tip, node.states, _reference)
+            "Odds against", self.choice("reference", "Reference state", tip, node.state_labels, _reference)
         )
         meaning = (
             "An odds ratio of 2 doubles the odds; 1" if kind.ratios else "Weights add to the log odds; 0"
@@ -73,8 +79,8 @@ class LogitEditor(FormEditor):
             "reference": kind.reference,
             **dict(enumerate(kind.baselines)),
         }
-        for key, index in chosen.items():
-            self.choices[key].setCurrentIndex(index)
+        for key, choice in self.choices.items():
+            choice.setCurrentIndex(chosen[key])
         for (axis, row, state), box in self.boxes.items():
             if axis is not None:
                 box.hold(number_text(kind.blocks[axis][row, state], _DIGITS))
@@ -100,6 +106,10 @@ class LogitEditor(FormEditor):
             if axis is not None:
                 kind = kind.with_effect(axis, row, state, self.read((axis, row, state), read_measurement))
         return kind
+
+
+def _outcomes(node: Node, kind: Logit) -> dict[int, str]:
+    return {index: name for index, name in enumerate(node.state_labels) if index != kind.reference}
 
 
 def _scale(kind: Logit, index: int) -> Logit:

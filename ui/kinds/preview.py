@@ -106,7 +106,8 @@ class Preview(Listing):
 
 class PreviewView(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.preview = Preview()
         self.preview.setParent(self)
         self.setModel(self.preview)

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit
 
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Node, Role, edits
@@ -32,8 +32,7 @@ class AboutPage(Page):
         self.heading = Line("heading")
         self.name, self.title, self.source = QLineEdit(), QLineEdit(), QLineEdit()
         self.description = QPlainTextEdit(tabChangesFocus=True)
-        self.description.setMinimumHeight(48)
-        self.description.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.description.setFixedHeight(72)
         self.role = QComboBox()
         self.role.addItems(list(ROLES))
         self.role.activated.connect(self._set_role)

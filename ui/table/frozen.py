@@ -14,7 +14,8 @@ class FrozenParents(QTableView):
     """A second view that lies over the table's left edge, and shares its rows, selection and keyboard."""
 
     def __init__(self, table: QTableView, grid: TableModel) -> None:
-        super().__init__(table, showGrid=False, wordWrap=False, autoScroll=False)
+        super().__init__(table, showGrid=False, wordWrap=False)
+        self.setAutoScroll(False)
         self._table, self._grid = table, grid
         #: How much of the table's width it lies over.
         self.covered = 0

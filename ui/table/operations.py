@@ -140,7 +140,7 @@ class Operations:
 
         def enter(block: blocks.Block) -> None:
             if session.network is not network:
-                session.complain(ModelError("Nothing was pasted, because the network changed meanwhile."))
+                session.complain(ModelError("Nothing was pasted, because the model changed meanwhile."))
                 return
             table = entry.with_cells(network[name].plain_table("Editing rows"), block.rows, block.cells)
             table = entry.with_cases(table, block.rows, block.cases)

@@ -275,7 +275,8 @@ class TableView(QTableView):
             self.one = entry.one_after(text) or self.one
             self.close_cell()
             self.entered_number.emit(row, self.grid.state_at(place[1]), probability, entry.read_cases(text))
-            if entry.read_amount(text) == (1, True):
+            amount, bare = entry.read_amount(text)
+            if bare and amount == 1:
                 self.one_read.emit(entry.reading(text, self.one))
 
     def _completes_row(self) -> bool:
