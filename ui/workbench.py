@@ -38,8 +38,8 @@ class Workbench(QTabWidget):
         self.setCornerWidget(corner)
         self.hide()
 
-    def open_page(self, title: str, make: Callable[[], W]) -> W:
-        """Bring a page to the front, making it on first use."""
+    def open_page(self, title: str, make: Callable[[], W], *, roomy: bool = False) -> W:
+        """Bring a page to the front, making it on first use. A `roomy` one takes back room that was lent."""
         if title not in self.pages:
             self.pages[title] = make()
         page = self.pages[title]
@@ -48,16 +48,13 @@ class Workbench(QTabWidget):
             place = next((at for at in range(self.count()) if self.tabText(at) in later), self.count())
             self.insertTab(place, page, menu_text(title))
         self.setCurrentWidget(page)
-        if self.isHidden():
+        if self.isHidden() or (roomy and self.height() < USEFUL_HEIGHT):
             self.show()
-            self.make_room()
+            room = self.splitter.height()
+            height = max(USEFUL_HEIGHT, round(0.45 * room))
+            self.splitter.setSizes([max(room - height, 1), height])
         page.setFocus()
         return page  # type: ignore[return-value]
-
-    def make_room(self) -> None:
-        room = self.splitter.height()
-        height = max(USEFUL_HEIGHT, round(0.45 * room))
-        self.splitter.setSizes([max(room - height, 1), height])
 
     def close_page(self, page: QWidget) -> None:
         self.removeTab(self.indexOf(page))

@@ -13,7 +13,7 @@ from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.data.values import LEFT_OUT, UNKNOWN, Coder
-from pgmstudio.errors import StudioError
+from pgmstudio.errors import UnclearColumn, UnclearValue
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.observations import MISSING, Codes, Observations, code_type
 from pgmstudio.progress import Progress, unwatched
@@ -46,7 +46,7 @@ class _TableCoder:
         self._source = f"{dataset.name}: " if dataset.name else ""
         found = assign(network, dataset)
         if found.doubts:
-            raise StudioError(self._source + " ".join(dict.fromkeys(found.doubts.values())))
+            raise UnclearColumn(self._source + " ".join(dict.fromkeys(found.doubts.values())))
         self._coders = {node: Coder(network[node], dataset, column) for column, node in found.nodes.items()}
         self._ready = {
             name: coder.ready_made(dataset.frame.get_column(coder.column))
@@ -108,7 +108,7 @@ class _TableCoder:
             row = int(bad.argmax())
             text = frame[reader.column].slice(row, 1).cast(pl.String).item() or ""
             place = f"In the column “{reader.column}”, row {start + row + 1:,} of the cases"
-            raise StudioError(f"{self._source}{place}, “{text[:80]}” {reader.complaint(text)}")
+            raise UnclearValue(f"{self._source}{place}, “{text[:80]}” {reader.complaint(text)}")
 
 
 def _coded(

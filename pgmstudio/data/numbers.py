@@ -4,7 +4,7 @@ import polars as pl
 
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.spelling import missing_marks
-from pgmstudio.errors import StudioError
+from pgmstudio.errors import UnclearValue
 
 _OTHER = {".": ",", ",": "."}
 _SAMPLE_ROWS = 10_000
@@ -102,6 +102,6 @@ def column_numbers(dataset: Dataset, column: str) -> pl.Series | None:
         strays = gaps.filter(unread(dataset, gaps, read(gaps))).cast(pl.String)
         if len(strays):
             if read.in_doubt(_tidy(strays)).all():
-                raise StudioError(f"In the column “{column}”, “{strays[0]}” {read.doubt(strays[0])}")
+                raise UnclearValue(f"In the column “{column}”, “{strays[0]}” {read.doubt(strays[0])}")
             return None
     return numbers if numbers.count() else None

@@ -14,7 +14,7 @@ from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.letters import from_letters
 from pgmstudio.data.matching import data_notes
 from pgmstudio.data.spelling import folded, squeezed
-from pgmstudio.errors import StudioError, TooLarge, suggest
+from pgmstudio.errors import StudioError, TooLarge, UnclearColumn, suggest
 from pgmstudio.limits import MAX_TABLE_CELLS
 from pgmstudio.model import Indexes, Network
 from pgmstudio.model.observations import MISSING, Observations
@@ -54,7 +54,9 @@ def read_sequences(
     if not len(found):
         raise StudioError("The sequence has no steps.")
     if found.observations.weights is not None:
-        raise StudioError("A row of a sequence is one step, so a column of counts has no meaning. Ignore it.")
+        raise UnclearColumn(
+            "A row of a sequence is one step, so counts have no meaning. Ignore their column."
+        )
     return found
 
 
@@ -124,7 +126,7 @@ def _owner_column(dataset: Dataset, spare: list[str], by: str | None) -> str | N
     most = {name: frame.height - (not _INDIVIDUAL.match(squeezed(name))) for name in spare}
     found = [n for n in spare if _OWNER.fullmatch(squeezed(n)) and 1 < frame[n].n_unique() <= most[n]]
     if len(found) > 1:
-        raise StudioError(
+        raise UnclearColumn(
             f"Any of the columns {listed(found)} could tell sequences apart. Ignore all but one."
         )
     return found[0] if found else None

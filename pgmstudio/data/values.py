@@ -14,7 +14,7 @@ from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.data.places import category_places, enum_places, text_places
 from pgmstudio.data.spelling import folded, missing_marks
-from pgmstudio.errors import StudioError
+from pgmstudio.errors import UnclearColumn
 from pgmstudio.model import Floats, Node
 from pgmstudio.model.intervals import locate
 from pgmstudio.model.kinds.linear import LARGEST_VALUE
@@ -53,7 +53,7 @@ class Coder:
     def __init__(self, node: Node, dataset: Dataset, column: str) -> None:
         cells = dataset.frame.get_column(column)
         if not is_plain(cells):
-            raise StudioError(f"The column “{column}” holds neither text nor numbers. Ignore it.")
+            raise UnclearColumn(f"The column “{column}” holds neither text nor numbers. Ignore it.")
         self.node, self.column, self._dataset = node, column, dataset
         self._marks = missing_marks(dataset.choices)
         self._states = {state: index for index, state in enumerate(node.states)}

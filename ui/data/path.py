@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject
@@ -10,11 +11,18 @@ from ..controls import button
 from ..text import describe
 
 if TYPE_CHECKING:
+    from pgmstudio.data import Dataset
+
     from ..window import MainWindow
     from .desk import DataDesk
 
 IMPORT, ROWS, LEARN, REVIEW, FIT, VALIDATE = PAGES = "Import", "Data", "Learn", "Review", "Fit", "Validate"
 UNAPPLIED = "Apply the result first, or it plays no part in the next step"
+
+
+def own_notes(notes: Iterable[str], data: Dataset | None) -> list[str]:
+    """Without those on how the file was read, which the first page gave."""
+    return [note for note in notes if data is None or note not in data.notes]
 
 
 class Step(NamedTuple):

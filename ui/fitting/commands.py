@@ -24,7 +24,7 @@ def fitting_commands(window: MainWindow) -> list[Command]:
     def open_fit() -> None:
         from .page import FitPage
 
-        window.workbench.open_page(FIT, lambda: FitPage(window))
+        window.workbench.open_page(FIT, lambda: FitPage(window), roomy=True)
 
     def open_curve() -> None:
         from .curve import CurvePage

@@ -45,7 +45,9 @@ class NodeList(Listing):
     def show(self, fits: Iterable[NodeFit], *, choosing: bool) -> None:
         network = self._session.network
         self.fits, self._choosing = {each.name: each for each in fits}, choosing
-        names = [name for name in self.fits or network.names if name in network]
+        names = [
+            name for name in self.fits or network.names if name in network and not network[name].previous
+        ]
         if names != self.rows:
             self.show_rows(names)
         elif names:

@@ -14,7 +14,7 @@ from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
 from ..controls import button
-from ..data.path import FIT, UNAPPLIED
+from ..data.path import FIT, UNAPPLIED, own_notes
 from ..panels.page import MARGINS, Line
 from ..table.cases import cases_text
 from ..task import Task
@@ -172,7 +172,6 @@ class FitPage(QWidget):
         welcome.addStretch()
         for widget in (self._welcome, self.climb):
             self.review.stack.addWidget(widget)
-        self.notes.setStyleSheet("font-size: 12px; padding: 0 4px")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(MARGINS)
         layout.addLayout(top)
@@ -212,11 +211,11 @@ class FitPage(QWidget):
         return f"{fitted}Press Fit to see the numbers that this data gives, with their intervals.\n{_LOCKING}"
 
     def _show_summary(self, proposal: Proposal | None, applied: bool) -> None:
-        notes = list(proposal.fit.notes) if proposal else []
+        notes = own_notes(proposal.fit.notes, self._session.data) if proposal else []
         if self.notes.toPlainText() != "\n".join(notes):
             self.notes.setPlainText("\n".join(notes))
         self.notes.setVisible(bool(notes))
-        self.notes.setFixedHeight(12 + 16 * (3 if len(notes) > 2 else 2))
+        self.notes.setFixedHeight(20 + self.fontMetrics().lineSpacing() * (3 if len(notes) > 2 else 2))
         self.scores.setVisible(proposal is not None)
         if proposal is not None:
             self.scores.setText(("Applied. " if applied else "") + _scores(proposal.fit))

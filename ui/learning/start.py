@@ -49,7 +49,6 @@ def network_from(window: MainWindow, data: Data) -> None:
 
         import_module(".page", __package__)
         dataset = Dataset.of(data, progress=portion(progress, 0, 0.7))
-        dataset.check_header()
         prepared = prepare(dataset, progress=portion(progress, 0.7, 1))
         return prepared, arrange(prepared.network)
 

@@ -16,6 +16,7 @@ from pgmstudio.model import Arc, Network
 from pgmstudio.model.edits import Priors
 
 from ..controls import button
+from ..data.path import own_notes
 from ..fitting.basis import same_model
 from ..panels.page import MARGINS, Line
 from ..text import label
@@ -111,7 +112,7 @@ class ReviewPage(QWidget):
         self.error.hide()
         self.suggestions.show_suggestions(net, result.suggestions if result else None)
         self.claims.show_claims(net, result.claims if result else None)
-        self.status.setText(" ".join(result.notes) if result else "")
+        self.status.setText(" ".join(own_notes(result.notes, self._session.data)) if result else "")
         self._light()
 
     def _fail(self, error: StudioError) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from .. import needs
 from ..actions import Command
 from ..data.path import FIT, VALIDATE
-from ..workbench import USEFUL_HEIGHT
 
 if TYPE_CHECKING:
     from ..fitting.options import FitOptions
@@ -20,11 +19,8 @@ def validation_commands(window: MainWindow) -> list[Command]:
     def page() -> ValidationPage:
         from .page import ValidationPage
 
-        bench, importing = window.workbench, window.commands["import-data"].trigger
-        opened = bench.open_page(VALIDATE, lambda: ValidationPage(window.session, importing, fit_options))
-        if bench.height() < USEFUL_HEIGHT:
-            bench.make_room()
-        return opened
+        make = partial(ValidationPage, window.session, window.commands["import-data"].trigger, fit_options)
+        return window.workbench.open_page(VALIDATE, make, roomy=True)
 
     def fit_options() -> FitOptions | None:
         return getattr(window.workbench.pages.get(FIT), "options", None)

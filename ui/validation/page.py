@@ -22,6 +22,7 @@ from pgmstudio.notation import counted
 from pgmstudio.progress import Progress, portion
 
 from ..controls import Column, button, choice
+from ..data.path import own_notes
 from ..dialogs import choose_destination
 from ..fitting.options import FitOptions
 from ..panels.page import MARGINS
@@ -256,7 +257,8 @@ class ValidationPage(QWidget):
             verdict(result.scores) if result else "Validating…" if self._task.running else advice
         )
         self.warning.setText(" ".join([*flattered, *result.warnings]) if result else "")
-        self.notes.setText(" ".join([self._method_wording(result), *result.notes]) if result else "")
+        notes = [self._method_wording(result), *result.notes] if result else []
+        self.notes.setText(" ".join(own_notes(notes, self._session.data)))
         self._controls.setVisible(ready)
         self._import.setVisible(not has_data)
         self._results.setVisible(result is not None)
