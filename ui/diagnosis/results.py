@@ -9,7 +9,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from pgmstudio.errors import StudioError
+from pgmstudio.model import Findings
 from pgmstudio.notation import percent
+from pgmstudio.progress import Progress
 
 from ..charts.bars import ROW_HEIGHT, Bar, BarList
 from ..controls import button
@@ -20,6 +22,7 @@ from ..text import label
 
 if TYPE_CHECKING:
     from pgmstudio.analysis.diagnosis import Diagnosis, RankedTest
+    from pgmstudio.inference import Engine
 
     from .answer import Answer
 
@@ -104,16 +107,26 @@ class Results(QWidget):
         _say(self.message, "Working out the diagnoses…" if len(self._session.network) else _EMPTY)
 
     def _prepare(self) -> Analysis:
-        from .answer import Question
-
         has_costs = any(node.cost is not None for node in self._session.network)
         self.per_cost.setVisible(has_costs)
         self.per_cost.setChecked(has_costs and self.per_cost.isChecked())
         several, per_cost = self.several.isChecked(), self.per_cost.isChecked()
-        return Question(self._session.target, self._session.target_states, several, per_cost).answer
+        target, states = self._session.target, self._session.target_states
+
+        def analyse(engine: Engine, findings: Findings, progress: Progress) -> Answer:
+            from .answer import Question
+
+            return Question(target, states, several, per_cost).answer(engine, findings, progress)
+
+        return analyse
 
     def _show(self, answer: Answer | StudioError | None) -> None:
         failure = f"No diagnoses can be ranked. {answer}" if isinstance(answer, StudioError) else ""
+        net, solved = self._session.network, self._session.reasoner.failure is None
+        if solved and net.temporal:
+            failure = "This model changes over time, so its answers are in the Timeline, below the canvas."
+        elif solved and net.plates:
+            failure = "This model has a plate, so its answers are on the cards and on the Plate page."
         self._answer = found = None if isinstance(answer, StudioError) else answer
         ranked = bool(found and found.consultation.diagnoses)
         _say(self.message, "" if ranked else failure or _EMPTY)

@@ -48,7 +48,7 @@ class WhyPanel(Column):
         self._warning_box, self._steps = self._build_warning(), self._build_steps()
 
         choices = QHBoxLayout()
-        choices.addWidget(self.nodes, 3)
+        choices.addWidget(self.nodes, 5)
         choices.addWidget(self.states, 2)
         self.column.addLayout(choices)
         for part in (self.sentence, self._warning_box, self._steps, self.hint):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _COLUMN = 50
 #: The labels take what they need, between these shares of the room beside the figures.
-_LABEL_SHARES = 0.5, 0.82
+_LABEL_SHARES = 0.5, 0.78
 _COLUMNS = {
     "So far": "The probability given this finding and those above it",
     "Weight": "The weight of evidence in bits, given all the other findings. +1 doubles the odds, "
