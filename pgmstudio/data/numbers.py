@@ -7,6 +7,8 @@ from pgmstudio.data.spelling import missing_marks
 from pgmstudio.errors import UnclearValue
 
 _OTHER = {".": ",", ",": "."}
+#: The true minus sign, and the full-width signs and digits of East Asian keyboards.
+_PLAIN = {"−": "-"} | {chr(ord(sign) + 0xFEE0): sign for sign in "+-.,0123456789"}
 _SAMPLE_ROWS = 10_000
 
 
@@ -19,7 +21,7 @@ def _grouped(decimal: str) -> str:
 
 
 def _tidy(column: pl.Series) -> pl.Series:
-    return column.cast(pl.String).str.strip_chars().str.replace("−", "-", literal=True)
+    return column.cast(pl.String).str.strip_chars().str.replace_many(_PLAIN)
 
 
 def _decimal_marks(texts: pl.Series) -> set[str]:

@@ -135,3 +135,8 @@ def test_categories_are_coded_as_their_texts_are(cells):
     network, frame = add_node(Network(), "A"), pl.DataFrame({"A": cells}, {"A": pl.String})
     expected = [{"Yes": 0, "no ": 1}.get(cell, -1) for cell in cells]
     assert observe(network, frame.cast(pl.Categorical)).codes.tolist() == [expected]
+
+
+def test_full_width_digits_are_numbers():
+    data = Dataset(pl.DataFrame({"A": ["\uff13\uff16\uff0e\uff15", "−2"]}))
+    assert column_numbers(data, "A").to_list() == [36.5, -2]
