@@ -1,8 +1,7 @@
-"""Contingency tables from coded cases, for fitting.
+"""Contingency tables from coded cases, and the chances of their rows.
 
-Fitting counts each family once, batch by batch, straight from the codes. Learning a graph counts thousands of
-families in the same rows, and so first sorts and packs them for `structure.tallying`. Fitting does not share
-that kernel, because the packing alone takes longer than its one count.
+A score search asks for millions of tables, and only for their cells that occur. It has a kernel of its own,
+`structure.tallying`, whose packing of the rows alone takes longer than a fit's one count.
 """
 
 import math
@@ -47,18 +46,26 @@ def distinct(codes: NDArray[np.integer[Any]]) -> tuple[Indexes, Indexes]:
     return examples, group
 
 
+def condensed(observations: Observations) -> Observations:
+    """Each different row once, with the cases that it stands for, if any."""
+    examples, group = distinct(observations.codes)
+    weights = np.bincount(group, observations.weights).astype(np.float64)
+    return Observations(observations.codes.take(examples[weights > 0], axis=1), weights[weights > 0])
+
+
 def log_chances(own: Distribution, codes: NDArray[np.integer[Any]]) -> Floats:
     """For each row, ln P(the node's state | its parents'). `codes` has axes `(member, row)`, and no gaps."""
     if not (height := codes.shape[1]):
         return np.empty(0)
     with np.errstate(divide="ignore"):
         if not isinstance(own, Table):
-            return np.log(own.rows_at(codes[:-1].T.astype(np.intp))[np.arange(height), codes[-1]])
+            rows = own.rows_at(codes[:-1].T.astype(np.intp))
+            return np.asarray(np.log(rows[np.arange(height), codes[-1]]))
         cells = codes[0].astype(np.intp)
         for column, size in zip(codes[1:], own.shape[1:], strict=True):
             cells *= size
             cells += column
-        return np.log(own.probabilities).take(cells)
+        return np.asarray(np.log(own.probabilities).take(cells))
 
 
 def ruled_out_rows(own: Distribution, codes: Codes, family: Family) -> Indexes:
@@ -76,11 +83,11 @@ def count(observations: Observations, sizes: Sequence[int], families: Sequence[F
     A row counts towards each family that it shows in full. The results of several batches add up.
     """
     if len(observations) < _ROWS_TO_PACK:
-        return [_table(observations, sizes, family) for family in families]
+        return [count_family(observations, sizes, family) for family in families]
     gappy = set(np.flatnonzero(observations.codes.min(axis=1) < 0).tolist())
-    tables = {family: _table(observations, sizes, family) for family in families if gappy & set(family)}
+    tables = {family: count_family(observations, sizes, family) for family in families if gappy & set(family)}
     for members, packed in _packs(tuple(f for f in families if f not in tables), tuple(sizes)):
-        joint = _table(observations, sizes, members)
+        joint = count_family(observations, sizes, members)
         for family in packed:
             axes = [members.index(node) for node in family]
             others = tuple(set(range(len(members))) - set(axes))
@@ -109,7 +116,7 @@ def _packs(families: tuple[Family, ...], sizes: tuple[int, ...]) -> list[tuple[F
     return packs
 
 
-def _table(observations: Observations, sizes: Sequence[int], family: Family) -> Floats:
+def count_family(observations: Observations, sizes: Sequence[int], family: Sequence[int]) -> Floats:
     shape = [sizes[node] for node in family]
     table = np.zeros(math.prod(shape))
     weights = np.empty(0) if observations.weights is None else observations.weights

@@ -15,7 +15,7 @@ import numpy as np
 
 from pgmstudio.inference import compile
 from pgmstudio.learning.ascent import Effort, Key, highest
-from pgmstudio.learning.counting import distinct
+from pgmstudio.learning.counting import condensed
 from pgmstudio.learning.kinds.fitters import log_prior
 from pgmstudio.learning.kinds.refitting import Listing, refitted
 from pgmstudio.learning.parameters.evidence import Evidence, weights_of
@@ -93,11 +93,7 @@ def starting_tables(
 def merged(observations: Observations) -> Observations:
     """Equal rows as one, if the first rows suggest that it pays."""
     sample = observations.take(slice(_SAMPLE_ROWS))
-    if len(distinct(sample.codes)[0]) >= 0.9 * len(sample):
-        return observations
-    first, group = distinct(observations.codes)
-    weights = np.bincount(group, weights_of(observations)).astype(np.float64)
-    return Observations(observations.take(first).codes, weights)
+    return condensed(observations) if len(condensed(sample)) < 0.9 * len(sample) else observations
 
 
 class Climber:

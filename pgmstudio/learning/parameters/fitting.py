@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,6 @@ from pgmstudio.inference import compile
 from pgmstudio.learning.ascent import Effort, OnIteration
 from pgmstudio.learning.continuous.plan import ContinuousPlan
 from pgmstudio.learning.counting import count, families_of
-from pgmstudio.learning.kinds import refitting
 from pgmstudio.learning.kinds.plan import KindPlan
 from pgmstudio.learning.parameters import em, repeats
 from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, gather, weights_of
@@ -22,7 +21,7 @@ from pgmstudio.learning.parameters.notes import fit_notes, kind_notes
 from pgmstudio.learning.parameters.potentials import fit_potentials
 from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, Prior, PriorFrom, is_fittable, is_locked
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
-from pgmstudio.model import Distribution, Floats, Mark, Network
+from pgmstudio.model import Floats, Network
 from pgmstudio.model.observations import Observations
 from pgmstudio.model.sequences import Sequences
 from pgmstudio.progress import Progress, unwatched
@@ -64,12 +63,6 @@ def fit(
     effort = Effort(seed, restarts, max_iterations, progress, on_iteration)
     if net.plates:
         _require_one_plate(net)
-        plain = fit(
-            replace(net, plates=()), data, prior=prior, prior_from=prior_from, afresh=afresh,
-            keep_locked=keep_locked, again=again, seed=seed, restarts=restarts,
-            max_iterations=max_iterations, progress=progress, on_iteration=on_iteration,
-        )  # fmt: skip
-        return replace(plain, original=net, network=replace(plain.network, plates=net.plates))
     if net.temporal:
         from pgmstudio.data.sequences import read_sequences
         from pgmstudio.learning.temporal.sequences import fit_sequences
@@ -81,6 +74,24 @@ def fit(
     if net.undirected:
         read = _read(net, data, lambda _: progress(0))
         return fit_potentials(net, *read, prior, prior_from, effort)
+    plain = replace(net, plates=()) if net.plates else net
+    result = _fit_directed(plain, data, prior, prior_from, afresh, keep_locked, again, effort)
+    if net.plates:
+        return replace(result, original=net, network=replace(result.network, plates=net.plates))
+    return result
+
+
+def _fit_directed(
+    net: Network,
+    data: Data | Observations,
+    prior: float,
+    prior_from: PriorFrom,
+    afresh: bool,
+    keep_locked: bool,
+    again: bool,
+    effort: Effort,
+) -> Fit:
+    progress, seed = effort.progress, effort.seed
     batches, reading_notes = _read(net, data, lambda done: progress(done * _READING))
     continuous = ContinuousPlan(net, batches, afresh and not keep_locked) if net.continuous else None
     if continuous:
@@ -89,14 +100,14 @@ def fit(
     had_data = {node.name for node in net if node.distribution.fitted and is_fittable(node)}
     unlocked = locked & had_data if afresh and not keep_locked else set()
     locked -= unlocked
-    base = _forgetting(net, had_data - locked) if afresh else net
+    base = repeats.forgetting(net, had_data - locked) if afresh else net
 
     evidence = gather(base, batches, locked)
     repeat = repeats.Repeat.NO if again else repeats.recognise(base, evidence)
     prints = dict(zip(net.names, repeats.fingerprints(evidence), strict=True))
     held: set[str] = set()
     if repeat is repeats.Repeat.YES:
-        base, held = _uncounted(base, (had_data - locked) & net.tables.keys(), prints, prior_from)
+        base, held = repeats.uncounted(base, (had_data - locked) & net.tables.keys(), prints, prior_from)
 
     observed = {name for name, column in zip(net.names, evidence.columns, strict=True) if column.any()}
     informed = set(observed)
@@ -216,32 +227,6 @@ def _check(prior: float, prior_from: str) -> None:
         raise StudioError(f"The prior is a number of cases, 0 or more, and cannot be {prior}.")
     if prior_from not in ("uniform", "table"):
         raise StudioError(f"The prior comes from “uniform” or “table”, not “{prior_from}”.")
-
-
-def _forgetting(net: Network, names: Collection[str]) -> Network:
-    def forgotten(name: str) -> Distribution:
-        table = net.tables.get(name)
-        return refitting.without_data(net[name].distribution) if table is None else table.without_data()
-
-    return net.with_nodes(replace(net[name], distribution=forgotten(name)) for name in names)
-
-
-def _uncounted(
-    net: Network, names: Collection[str], prints: Mapping[str, str], prior_from: PriorFrom
-) -> tuple[Network, set[str]]:
-    """For data that were counted before: the network without them, and the tables that cannot give them up.
-
-    Those hold other batches too, or an expert's prior that forgetting would lose.
-    """
-    forget: set[str] = set()
-    held: set[str] = set()
-    for name in names:
-        table = net.tables[name]
-        edited = ((table.marks != Mark.NONE) & table.tallies().any(axis=0)).any()
-        if repeats.has_counted(table, prints[name]):
-            alone = len(table.batches) <= 1 and (prior_from == "uniform" or edited)
-            (forget if alone else held).add(name)
-    return _forgetting(net, forget), held
 
 
 def _by_row(cells: Floats) -> Floats:

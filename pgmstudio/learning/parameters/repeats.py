@@ -1,4 +1,4 @@
-"""Recognising data that a network has counted before.
+"""Recognising data that a network has counted before, and forgetting them.
 
 Each table keeps a fingerprint of its own column, so that edits to other nodes and to arcs do not hide a
 repeat. It has the number of rows and of the node's states, then checksums of the column's totals, which
@@ -6,12 +6,16 @@ survive sorting, and of its first values.
 """
 
 import zlib
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from enum import Enum, auto
 
 import numpy as np
 
+from pgmstudio.learning.kinds import refitting
 from pgmstudio.learning.parameters.evidence import Evidence
-from pgmstudio.model import Floats, Network, Table
+from pgmstudio.learning.parameters.priors import PriorFrom
+from pgmstudio.model import Distribution, Floats, Mark, Network, Table
 
 # Below these, two honest batches may well agree by chance.
 _CASES_TO_BE_SURE = 30
@@ -60,3 +64,29 @@ def recognise(net: Network, evidence: Evidence) -> Repeat:
     ):
         return Repeat.YES
     return Repeat.PERHAPS if in_order or same_totals else Repeat.NO
+
+
+def forgetting(net: Network, names: Collection[str]) -> Network:
+    def forgotten(name: str) -> Distribution:
+        table = net.tables.get(name)
+        return refitting.without_data(net[name].distribution) if table is None else table.without_data()
+
+    return net.with_nodes(replace(net[name], distribution=forgotten(name)) for name in names)
+
+
+def uncounted(
+    net: Network, names: Collection[str], prints: Mapping[str, str], prior_from: PriorFrom
+) -> tuple[Network, set[str]]:
+    """For data that were counted before: the network without them, and the tables that cannot give them up.
+
+    Those hold other batches too, or an expert's prior that forgetting would lose.
+    """
+    forget: set[str] = set()
+    held: set[str] = set()
+    for name in names:
+        table = net.tables[name]
+        edited = ((table.marks != Mark.NONE) & table.tallies().any(axis=0)).any()
+        if has_counted(table, prints[name]):
+            alone = len(table.batches) <= 1 and (prior_from == "uniform" or edited)
+            (forget if alone else held).add(name)
+    return forgetting(net, forget), held

@@ -14,7 +14,7 @@ import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.graph.independence import descendants
-from pgmstudio.learning.structure.tallying import Tallies
+from pgmstudio.learning.counting import condensed, count_family
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.observations import Observations
 from pgmstudio.progress import Progress, unwatched
@@ -72,14 +72,14 @@ def check_claims(
     if not 0 < level < 1:
         raise StudioError(f"The level of a test lies between 0 and 1, and cannot be {level}.")
     sizes, place = [len(node.states) for node in net], {name: index for index, name in enumerate(net.names)}
-    claims, tallies, tests = list(_claims(net)), Tallies(observations, sizes), []
+    claims, rows, tests = list(_claims(net)), condensed(observations), []
     for done, (pair, given) in enumerate(claims):
         progress(done / len(claims))
         family = tuple(place[name] for name in (*given, *pair))
         shape = [sizes[node] for node in family]
         if math.prod(shape) > _MOST_CELLS:
             continue
-        table = tallies.table(family)
+        table = count_family(rows, sizes, family)
         statistic, freedom = g_test(table.reshape(-1, *shape[-2:]))
         if freedom:
             cases = float(table.sum())

@@ -186,7 +186,7 @@ def advance(data: Packed, walk: Walk, pushes: Ints, turns: Ints) -> bool:
                 if gain > best + walk.tolerance:
                     best, best_place = gain, place
             if best_place >= 0:
-                _slide(data, walk, any_int(node), best_place)
+                _slide(data, walk, any_int(node), any_int(best_place))
                 _wake_changed(walk)
                 settled = False
             walk.waiting[node] = False

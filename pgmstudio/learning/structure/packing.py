@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pgmstudio.learning.counting import distinct
+from pgmstudio.learning.counting import condensed
+from pgmstudio.learning.parameters.evidence import weights_of
 from pgmstudio.limits import MAX_PARENTS
 from pgmstudio.model import Floats
 from pgmstudio.model.observations import Observations
@@ -68,7 +69,7 @@ def pack(observations: Observations, sizes: Sequence[int], penalty: float, stren
     nodes = len(sizes)
     cache = min(_power_of_two(256 * nodes**2), 2**23)
     return Packed(
-        pack_rows(observations, sizes),
+        _pack_rows(observations, sizes),
         penalty,
         strength,
         _tags(nodes),
@@ -79,12 +80,11 @@ def pack(observations: Observations, sizes: Sequence[int], penalty: float, stren
     )
 
 
-def pack_rows(observations: Observations, sizes: Sequence[int]) -> Rows:
-    """A gap becomes its node's last state."""
-    codes, weights = _distinct(observations)
+def _pack_rows(observations: Observations, sizes: Sequence[int]) -> Rows:
+    rows = condensed(observations)
+    codes, weights = np.zeros((len(sizes) + 1, len(rows)), np.int32), weights_of(rows)
+    codes[:-1] = rows.codes
     all_sizes = np.array([*sizes, 1], np.int32)
-    for node in np.flatnonzero(codes.min(axis=1, initial=0) < 0):
-        codes[node, codes[node] < 0] = all_sizes[node] - 1
     bits, shifts, first_bits = _as_bits(codes, weights, all_sizes)
     table = _power_of_two(2 * len(weights))
     return Rows(
@@ -114,16 +114,6 @@ def _tags(nodes: int) -> Words:
 
 def _power_of_two(least: int) -> int:
     return max(1024, 1 << least.bit_length())
-
-
-def _distinct(observations: Observations) -> tuple[Ints, Floats]:
-    """Each different row once, with the cases that it stands for."""
-    first, group = distinct(observations.codes)
-    weights = np.bincount(group, observations.weights).astype(np.float64)
-    first, weights = first[weights > 0], weights[weights > 0]
-    codes = np.zeros((len(observations.codes) + 1, len(first)), np.int32)
-    codes[:-1] = observations.codes.take(first, axis=1)
-    return codes, weights
 
 
 def _as_bits(codes: Ints, weights: Floats, sizes: Ints) -> tuple[Words, Words, Ints]:

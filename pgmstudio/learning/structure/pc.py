@@ -10,9 +10,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pgmstudio.graph.equivalence import Pair, PartlyDirected
+from pgmstudio.learning.counting import condensed, count_family
 from pgmstudio.learning.structure.claims import g_test
 from pgmstudio.learning.structure.growing import MOST_CELLS, Growing, is_above
-from pgmstudio.learning.structure.tallying import Tallies
 from pgmstudio.model.knowledge import Parents, Rules
 from pgmstudio.model.observations import Observations
 from pgmstudio.progress import Progress, unwatched
@@ -38,14 +38,14 @@ def g_squared(observations: Observations, sizes: Sequence[int]) -> IndependenceT
     """Each test uses the rows that show all its nodes."""
     from scipy.special import chdtrc
 
-    most_cells, tallies = min(observations.cases, MOST_CELLS), Tallies(observations, sizes)
+    most_cells, rows = min(observations.cases, MOST_CELLS), condensed(observations)
 
     def test(one: int, other: int, given: tuple[int, ...]) -> float | None:
         family = [*given, one, other]
         shape = [sizes[node] for node in family]
         if given and math.prod(shape) > most_cells:
             return None
-        statistic, freedom = g_test(tallies.table(family).reshape(-1, *shape[-2:]))
+        statistic, freedom = g_test(count_family(rows, sizes, family).reshape(-1, *shape[-2:]))
         if freedom:
             return float(chdtrc(freedom, statistic))
         # A node that the given ones fix, as a copy of it does, would seem independent of everything.

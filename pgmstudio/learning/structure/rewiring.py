@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from pgmstudio.data.columns import listed
 from pgmstudio.errors import ModelError
 from pgmstudio.graph.equivalence import essential_graph, graph_of
 from pgmstudio.learning.parameters.fitting import fit
@@ -44,8 +45,7 @@ def holds_expertise(node: Node) -> bool:
 
 
 def quoted(net: Network, names: Collection[str]) -> str:
-    labels = sorted(f"“{net[name].label}”" for name in names)
-    return ", ".join(labels[:6]) + (f" and {len(labels) - 6} more" if len(labels) > 6 else "")
+    return listed(sorted(net[name].label for name in names), 6)
 
 
 def rewire(

@@ -1,39 +1,18 @@
-"""The counting kernel of every score, tree and test of independence.
+"""The counting kernel of the scores.
 
 It counts many families in the same packed rows: from bits where a table is small, and row by row otherwise.
 """
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from pgmstudio.inference.jit import any_bool, entry, inlined, kernel
-from pgmstudio.learning.structure.packing import BIT_CELLS, Ints, Rows, pack_rows
-from pgmstudio.model import Floats
-from pgmstudio.model.observations import Observations
+from pgmstudio.inference.jit import inlined, kernel
+from pgmstudio.learning.structure.packing import BIT_CELLS, Ints, Rows
 
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
-
-
-class Tallies:
-    """Contingency tables of one set of cases. For one thread at a time."""
-
-    def __init__(self, observations: Observations, sizes: Sequence[int]) -> None:
-        # A gap is counted as one more state, which is then cut off.
-        gappy = observations.codes.min(axis=1, initial=0) < 0
-        self._sizes, self._counted = sizes, (np.array(sizes) + gappy).tolist()
-        self._rows = pack_rows(observations, self._counted)
-
-    def table(self, family: Sequence[int]) -> Floats:
-        """The cases in each combination of the nodes' states, from the rows that show them all."""
-        shape = [self._counted[node] for node in family]
-        table = np.zeros(math.prod(shape))
-        _fill(self._rows, np.array(family, np.int32), table)
-        return table.reshape(shape)[tuple(slice(self._sizes[node]) for node in family)]
 
 
 def _popcount(context: Any, word: Any) -> Any:
@@ -145,9 +124,3 @@ def tally(rows: Rows, members: Ints, node: int, fresh: bool) -> int:
         _index_rows(rows, members, combinations)
         rows.ready[1] = 1
     return _from_rows(rows, node, combinations * size)
-
-
-@entry
-def _fill(rows: Rows, family: Ints, table: Floats) -> None:
-    for index in range(tally(rows, family[:-1], family[-1], any_bool(True))):
-        table[rows.found_cells[index]] = rows.found_cases[index]

@@ -10,8 +10,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from pgmstudio.learning.counting import condensed, count_family
 from pgmstudio.learning.structure.growing import Growing
-from pgmstudio.learning.structure.tallying import Tallies
 from pgmstudio.model import Floats
 from pgmstudio.model.knowledge import Parents, Rules
 from pgmstudio.model.observations import Observations
@@ -67,11 +67,11 @@ def _pair_gains(
     def n_log_n(cells: Floats) -> float:
         return float(cells[cells > 0] @ np.log(cells[cells > 0]))
 
-    gains, tallies = np.full((len(sizes), len(sizes)), -np.inf), Tallies(observations, sizes)
+    gains, rows = np.full((len(sizes), len(sizes)), -np.inf), condensed(observations)
     pairs = list(combinations((node for node in range(len(sizes)) if node not in given), 2))
     for done, (one, other) in enumerate(pairs):
         progress(done / len(pairs))
-        table = tallies.table([*given, one, other]).reshape(-1, sizes[one], sizes[other])
+        table = count_family(rows, sizes, [*given, one, other]).reshape(-1, sizes[one], sizes[other])
         joint = n_log_n(table) + n_log_n(table.sum(axis=(1, 2)))
         gains[one, other] = gains[other, one] = joint - n_log_n(table.sum(1)) - n_log_n(table.sum(2))
     return gains

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgmstudio.errors import ModelError, StudioError
+from pgmstudio.learning.counting import condensed, count_family
 from pgmstudio.learning.structure import warming
 from pgmstudio.learning.structure.scores import Scorer
 from pgmstudio.learning.structure.search import hill_climb, order_search
-from pgmstudio.learning.structure.tallying import Tallies
 from pgmstudio.model.knowledge import Knowledge
 from pgmstudio.model.observations import Observations
 from pgmstudio.progress import Cancelled
@@ -79,12 +79,12 @@ def test_tables_count_the_rows_that_show_the_family(seed, sizes, unit, blank):
     codes, random = related_rows(seed, sizes, 200), np.random.default_rng(seed)
     codes[random.random(codes.shape) < blank] = -1
     weights = random.integers(9, size=200) * float(unit)
-    tallies = Tallies(Observations(codes, weights), sizes)
+    merged = condensed(Observations(codes, weights))
     for _ in range(3):
         family = random.permutation(len(sizes))[: 1 + random.integers(len(sizes))].tolist()
         expected, shown = np.zeros([sizes[node] for node in family]), codes[family].min(axis=0) >= 0
         np.add.at(expected, tuple(codes[family][:, shown]), weights[shown])
-        assert np.allclose(tallies.table(family), expected)
+        assert np.allclose(count_family(merged, sizes, family), expected)
 
 
 def test_a_discount_leaves_the_full_price_alone():
