@@ -16,7 +16,7 @@ from pgmstudio.notation import counted
 
 def sample(
     model: options.Model,
-    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="A CSV, TSV, XLSX or Parquet file.")],
+    out: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A CSV, TSV, XLSX or Parquet file.")],
     cases: Annotated[
         int, Option("--cases", "-n", min=0, help="How many cases, or steps in time, to draw.")
     ] = 1000,
