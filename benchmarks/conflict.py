@@ -5,7 +5,7 @@ import argparse
 import numpy as np
 
 import pgmstudio as pgm
-from pgmstudio.analysis.conflict import conflict
+from pgmstudio.analysis.consultation.conflict import conflict
 from pgmstudio.model import Role
 
 CASES = 1000

@@ -17,7 +17,7 @@ import pgmstudio as pgm
 from benchmarks.harness import figure, options, print_table
 from benchmarks.peers import peer_network
 from benchmarks.window import LEFT, Bench
-from pgmstudio.analysis.diagnosis import rank_tests
+from pgmstudio.analysis.consultation.diagnosis import rank_tests
 from pgmstudio.analysis.roles import roles_of
 from pgmstudio.ui.application import prepare
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis.covariance import covariances
-from pgmstudio.analysis.report import consultation_report
+from pgmstudio.analysis.plots.covariance import covariances
+from pgmstudio.analysis.reports.pages import consultation_report
 from pgmstudio.cli.app import run
 from pgmstudio.formats import native
 from pgmstudio.model import edits

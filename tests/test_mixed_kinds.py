@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pgmstudio as pgm
-from pgmstudio.analysis.sensitivity import Points
+from pgmstudio.analysis.sensitivity.entries import Points
 from pgmstudio.model import edits
 from pgmstudio.model.checks import Check
 from tests.kinds import with_kind

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis.stretches import stretches
+from pgmstudio.analysis.sequences.stretches import stretches
 
 CASINO = pgm.load("casino")
 

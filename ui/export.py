@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 import pgmstudio as pgm
-from pgmstudio.analysis.density import Density
+from pgmstudio.analysis.plots.density import Density
 from pgmstudio.errors import TooLarge
 from pgmstudio.formats.registry import format_of_name
 from pgmstudio.model import Findings, Network, Note

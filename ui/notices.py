@@ -21,7 +21,7 @@ from .session import Session
 from .text import label, literal
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.zeros import ZeroCell
+    from pgmstudio.analysis.consultation.zeros import ZeroCell
 
 Offers = Mapping[str, Callable[[], object]]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 import pgmstudio as pgm
-from pgmstudio.analysis.density import Density
+from pgmstudio.analysis.plots.density import Density
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.inference.methods import AUTO
 from pgmstudio.model import Findings, Network

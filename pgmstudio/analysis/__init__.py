@@ -1,1 +1,1 @@
-"""What a model says about a case, and why."""
+"""What a model says, and why: a package for each job."""

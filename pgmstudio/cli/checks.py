@@ -13,7 +13,7 @@ from pgmstudio.formats import load
 
 def check(model: options.Model, as_json: options.AsJson = False) -> None:
     """Run the checks that are saved in a model. The exit status is 1 if any fails."""
-    from pgmstudio.analysis.check_claims import summary
+    from pgmstudio.analysis.checks.claims import summary
 
     net = load(model)
     if not net.checks:

@@ -99,7 +99,7 @@ def load_dataset(network: Network | None, file: CaseFile) -> Dataset:
 
     Without a network, the options name the nodes and states that are to be made.
     """
-    from pgmstudio.analysis.sequence_text import with_bare_values
+    from pgmstudio.analysis.sequences.text import with_bare_values
     from pgmstudio.data import Choices, Dataset, Reading, data_notes
     from pgmstudio.data.columns import assign
     from pgmstudio.data.letters import from_letters

@@ -22,7 +22,7 @@ from pgmstudio.model import Findings
 from pgmstudio.notation import approximate, percent
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.diagnosis import Consultation
+    from pgmstudio.analysis.consultation.diagnosis import Consultation
     from pgmstudio.inference import Engine
 
 _LISTED = 10
@@ -46,7 +46,7 @@ def diagnose(
     findings = gather(net, evidence, files, forced, case)
     name = None if target is None else net[target].name
     # After the input is checked, so that a slip is reported without waiting for numba.
-    from pgmstudio.analysis import conflict, diagnosis, explanation
+    from pgmstudio.analysis.consultation import conflict, diagnosis, explanation
     from pgmstudio.inference import compile
 
     engine = compile(net)
@@ -88,7 +88,7 @@ def diagnose(
 
 def _most_probable(engine: Engine, findings: Findings, result: Consultation) -> dict[str, object]:
     """The widest explanation that can be found exactly, so that its size never costs the differential."""
-    from pgmstudio.analysis.queries import most_probable
+    from pgmstudio.analysis.consultation.queries import most_probable
 
     ranked = list(dict.fromkeys(line.node for line in result.diagnoses))
     scopes = {"all nodes": None, "diagnoses": ranked, "leading diagnoses": ranked[:_LISTED]}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from rich.cells import cell_len
 from typer import Option
 
-from pgmstudio.analysis import queries
+from pgmstudio.analysis.consultation import queries
 from pgmstudio.cli.findings import spelt
 from pgmstudio.cli.text import printable
 from pgmstudio.errors import StudioError

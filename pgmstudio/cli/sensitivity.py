@@ -18,7 +18,7 @@ from pgmstudio.formats import load
 from pgmstudio.model.entry import read_probability, shown
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.sensitivity import Sensitivity, Variation
+    from pgmstudio.analysis.sensitivity.entries import Sensitivity, Variation
 
     #: Fields for JSON, a sentence, and the lines of a table.
     Listing = tuple[dict[str, Any], str, list[tuple[str, ...]]]
@@ -58,8 +58,9 @@ def sensitivity(
         name, _, state = (target, "", "") if spelt(target, net.names) in net else target.partition("=")
         name = net[spelt(name, net.names)].name
     # After the input is checked, so that a slip is reported without waiting for numba.
-    from pgmstudio.analysis import explanation, leaning
-    from pgmstudio.analysis import sensitivity as analysis
+    from pgmstudio.analysis.consultation import explanation
+    from pgmstudio.analysis.sensitivity import entries as analysis
+    from pgmstudio.analysis.sensitivity import leaning
     from pgmstudio.inference import compile
 
     variation = (
@@ -106,7 +107,7 @@ def _tornado(found: Sensitivity, variation: Variation, top: int) -> Listing:
 
 
 def _changes(found: Sensitivity, goal: float, top: int, protected: bool) -> Listing:
-    from pgmstudio.analysis.tuning import size, tune
+    from pgmstudio.analysis.sensitivity.tuning import size, tune
 
     tuning = tune(found, goal, top, protected=protected)
     lines: list[tuple[str, ...]] = [("From", "To", "Size", "Entry")]

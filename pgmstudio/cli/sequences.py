@@ -16,7 +16,7 @@ from pgmstudio.model import Floats, Network, Node
 from pgmstudio.notation import counted, percent
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.stretches import Stretches
+    from pgmstudio.analysis.sequences.stretches import Stretches
     from pgmstudio.inference.temporal.results import SequenceBeliefs
 
 _MOST_SHOWN = 20
@@ -35,7 +35,7 @@ def sequence(
 ) -> None:
     """Follow a model that changes over time through a file with a row for each step."""
     net = load(model)
-    from pgmstudio.analysis import sequences
+    from pgmstudio.analysis.sequences import following as sequences
 
     sequences.require_temporal(net)
     result = sequences.sequence(net, data_options.load_dataset(net, data), ahead=ahead, by=by)
@@ -82,7 +82,7 @@ def _listed(found: Stretches) -> list[str]:
 
 
 def _lines(result: SequenceBeliefs) -> list[str]:
-    from pgmstudio.analysis.stretches import stretches
+    from pgmstudio.analysis.sequences.stretches import stretches
 
     net, sequences = result.network, result.sequences
     lines = [f"Log-likelihood {result.log_likelihood:,.4f} over {counted(len(sequences), 'step')}."]

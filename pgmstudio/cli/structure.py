@@ -13,8 +13,8 @@ _ROWS = 8
 
 def cliques(model: options.Model, as_json: options.AsJson = False) -> None:
     """Show the junction tree's largest cliques, and the arcs that make it expensive."""
-    from pgmstudio.analysis.cliques import junction_tree
-    from pgmstudio.analysis.costly_arcs import costly_arcs
+    from pgmstudio.analysis.structure.cliques import junction_tree
+    from pgmstudio.analysis.structure.costly_arcs import costly_arcs
     from pgmstudio.graph.factorisation import readable
 
     net = load(model)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 import pgmstudio as pgm
-from pgmstudio.analysis.check_drafts import add_proposed, propose, saves_case, with_expectation
+from pgmstudio.analysis.checks.drafts import add_proposed, propose, saves_case, with_expectation
 from pgmstudio.cli.app import run
 from pgmstudio.errors import ModelError
 from pgmstudio.model import Check, Expect, Role, edits

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis.diagnosis import advice, differential, rank_tests
+from pgmstudio.analysis.consultation.diagnosis import advice, differential, rank_tests
 from pgmstudio.analysis.roles import guess_roles, roles_of
 from pgmstudio.model import Advice, Network, Role, edits
 from pgmstudio.model.findings import Do

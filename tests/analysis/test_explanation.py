@@ -8,10 +8,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis import zeros
-from pgmstudio.analysis.conflict import conflict
-from pgmstudio.analysis.explanation import explain, summarise
-from pgmstudio.analysis.influence import influence
+from pgmstudio.analysis.consultation import zeros
+from pgmstudio.analysis.consultation.conflict import conflict
+from pgmstudio.analysis.consultation.explanation import explain, summarise
+from pgmstudio.analysis.sensitivity.influence import influence
 from pgmstudio.model import Network, Node, Role, RuledOut, Table
 from pgmstudio.model.findings import Do
 from tests.networks import joint, networks, random_network

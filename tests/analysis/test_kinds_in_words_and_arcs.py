@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pgmstudio as pgm
-from pgmstudio.analysis.influence import influence
+from pgmstudio.analysis.sensitivity.influence import influence
 from pgmstudio.model import Network, Node, Table, edits
 
 YES_NO = ("yes", "no")

@@ -1,7 +1,7 @@
 import pytest
 
-from pgmstudio.analysis.chance import spoken
-from pgmstudio.analysis.phrases import clause
+from pgmstudio.analysis.wording.chance import spoken
+from pgmstudio.analysis.wording.phrases import clause
 from pgmstudio.model import Node, Table
 
 

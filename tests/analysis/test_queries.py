@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis.queries import case_probability
+from pgmstudio.analysis.consultation.queries import case_probability
 from pgmstudio.errors import ModelError, TooLarge
 from pgmstudio.model import Network, Node, Table
 from tests.inference.builders import binary, chain, random_findings, star

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis import report_tables
-from pgmstudio.analysis.report import _segments
+from pgmstudio.analysis.reports import tables as report_tables
+from pgmstudio.analysis.reports.pages import _segments
 from pgmstudio.model import Network, Node, Role, Table, edits
 from pgmstudio.model.node import Advice
 from pgmstudio.model.table import Mark

@@ -6,8 +6,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis.leaning import leaned_on, placeholder_warning
-from pgmstudio.analysis.sensitivity import Odds, Points
+from pgmstudio.analysis.sensitivity.entries import Odds, Points
+from pgmstudio.analysis.sensitivity.leaning import leaned_on, placeholder_warning
 from pgmstudio.errors import ModelError
 from pgmstudio.inference.trees import propagation
 from pgmstudio.model import Do, Network, Node, RuledOut, Table, edits

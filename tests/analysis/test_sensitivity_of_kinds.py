@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import pgmstudio as pgm
-from pgmstudio.analysis.parameters import parameters_of
-from pgmstudio.analysis.sensitivity import Points
+from pgmstudio.analysis.sensitivity.entries import Points
+from pgmstudio.analysis.sensitivity.parameters import parameters_of
 from pgmstudio.model import Do, Network, Node, edits
 from pgmstudio.model.kinds.component import Component
 from pgmstudio.model.kinds.diagnostic import DiagnosticTest

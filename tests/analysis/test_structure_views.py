@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 
 import pgmstudio as pgm
-from pgmstudio.analysis import race
-from pgmstudio.analysis.cliques import junction_tree, maximal_cliques
-from pgmstudio.analysis.costly_arcs import costly_arcs
-from pgmstudio.analysis.diagrams import factor_diagram, moral_diagram, tree_diagram
+from pgmstudio.analysis.structure import race
+from pgmstudio.analysis.structure.cliques import junction_tree, maximal_cliques
+from pgmstudio.analysis.structure.costly_arcs import costly_arcs
+from pgmstudio.analysis.structure.diagrams import factor_diagram, moral_diagram, tree_diagram
 from pgmstudio.cli import main
 from pgmstudio.errors import ImpossibleFindings, TooLarge
 from pgmstudio.graph.moral import moral_links

@@ -5,11 +5,11 @@ import json
 import pytest
 
 import pgmstudio as pgm
-from pgmstudio.analysis.conflict import conflict
-from pgmstudio.analysis.diagnosis import differential, rank_tests
+from pgmstudio.analysis.consultation.conflict import conflict
+from pgmstudio.analysis.consultation.diagnosis import differential, rank_tests
+from pgmstudio.analysis.consultation.zeros import zero_cells
 from pgmstudio.analysis.gates import nearest_gate
-from pgmstudio.analysis.influence import influence
-from pgmstudio.analysis.zeros import zero_cells
+from pgmstudio.analysis.sensitivity.influence import influence
 from pgmstudio.cli import main
 from pgmstudio.cli.app import COMMANDS
 from pgmstudio.learning.parameters.curve import learning_curve

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import pgmstudio as pgm
-from pgmstudio.analysis.report import consultation_report, model_report
+from pgmstudio.analysis.reports.pages import consultation_report, model_report
 from pgmstudio.cli import main
 from pgmstudio.errors import BadRows, FileError, LossyFormat, NotCarriedOver
 from pgmstudio.formats import FORMATS, files, load, losses, native, read, save
@@ -165,7 +165,9 @@ def test_a_decision_is_no_chance(run):
     assert "not set" not in "".join(run("query diagram.xdsl -e Take=no")[1:])
     net = read("diagram.xdsl").network
     engine = pgm.compile(net)
-    assert all(text in model_report(net) for text in ("Decisions not set", "Not used here", "no probabilities"))
+    assert all(
+        text in model_report(net) for text in ("Decisions not set", "Not used here", "no probabilities")
+    )
     assert "Decisions not set" in consultation_report(engine, {"Wet": "yes"})
     assert "Decisions not set" not in consultation_report(engine, {"Take": "yes"})
 

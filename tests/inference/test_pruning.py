@@ -72,7 +72,7 @@ def test_priors_and_interventions(net):
 
 
 def test_tests_are_ranked_by_their_information(net):
-    from pgmstudio.analysis.diagnosis import diagnose
+    from pgmstudio.analysis.consultation.diagnosis import diagnose
 
     engine, gates = pgm.compile(net), widest(net)[::3]
     findings = findings_of(gates[:12], gates[12:42])

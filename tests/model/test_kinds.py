@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis.report_tables import printed_tables
+from pgmstudio.analysis.reports.tables import printed_tables
 from pgmstudio.errors import ModelError, StudioError, TooLarge
 from pgmstudio.formats.kinds import RECORDS
 from pgmstudio.model import Mark, Table, edits

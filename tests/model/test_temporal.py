@@ -10,7 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis import cliques, conflict, diagrams, influence, queries, race
+from pgmstudio.analysis.consultation import conflict, queries
+from pgmstudio.analysis.sensitivity import influence
+from pgmstudio.analysis.structure import cliques, diagrams, race
 from pgmstudio.cli import main
 from pgmstudio.errors import FileError, ModelError, TooLarge
 from pgmstudio.formats import FORMATS, native

@@ -3,7 +3,7 @@
 import pytest
 
 import pgmstudio as pgm
-from pgmstudio.analysis.phrases import hypothesis
+from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.graph.layout import placed
 from pgmstudio.model import edits
 from pgmstudio.model.findings import describe

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import pgmstudio as pgm
-from pgmstudio.analysis.density import Density, axis
+from pgmstudio.analysis.plots.density import Density, axis
 from pgmstudio.graph.layout import arrange
 from pgmstudio.model import Mark, Role, edits
 from pgmstudio.ui.export import render

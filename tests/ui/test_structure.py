@@ -1,4 +1,4 @@
-from pgmstudio.analysis.cliques import junction_tree
+from pgmstudio.analysis.structure.cliques import junction_tree
 
 
 def opened(studio, model, command, title):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pgmstudio.analysis.density import Density
+from pgmstudio.analysis.plots.density import Density
 from pgmstudio.model import Arc, Findings
 from pgmstudio.model.findings import interventions
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from pgmstudio.analysis.cases import Comparison
+from pgmstudio.analysis.consultation.cases import Comparison
 from pgmstudio.notation import percent
 
 from .. import theme

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pgmstudio.analysis.cases import Comparison, compare_cases
+from pgmstudio.analysis.consultation.cases import Comparison, compare_cases
 from pgmstudio.analysis.roles import roles_of
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Case, edits

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
-from pgmstudio.analysis.cases import Comparison, Outcome
+from pgmstudio.analysis.consultation.cases import Comparison, Outcome
 from pgmstudio.model import Network, Node
 from pgmstudio.model.findings import describe
 from pgmstudio.notation import percent

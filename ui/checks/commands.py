@@ -30,7 +30,7 @@ def check_commands(window: MainWindow) -> list[Command]:
     def say_what_is_saved() -> None:
         saving = False
         if session.findings:
-            from pgmstudio.analysis.check_drafts import saves_case
+            from pgmstudio.analysis.checks.drafts import saves_case
 
             saving = saves_case(session.network, session.findings, session.selected_variables, None)
         window.commands["add-check"].setText(_ADD + ", saving the findings as a case" * saving)

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QMenu, QPushButton, QWidget
 
-from pgmstudio.analysis.check_drafts import with_expectation, with_node
+from pgmstudio.analysis.checks.drafts import with_expectation, with_node
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Check, Expect, edits
 from pgmstudio.model.entry import as_probability, read_amount

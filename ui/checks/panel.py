@@ -9,8 +9,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QTableWidget, QTableWidgetItem
 
-from pgmstudio.analysis.check_claims import claim, findings_of, summary
-from pgmstudio.analysis.check_drafts import add_proposed, propose, saved_as, saves_case
+from pgmstudio.analysis.checks.claims import claim, findings_of, summary
+from pgmstudio.analysis.checks.drafts import add_proposed, propose, saved_as, saves_case
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Check, Expect, edits
 from pgmstudio.model.document import Change

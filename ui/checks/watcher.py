@@ -14,7 +14,7 @@ from ..reasoner import DIM_AFTER_MS
 from ..session import Session
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.checks import Outcome
+    from pgmstudio.analysis.checks.running import Outcome
 
 _LANE = "checks"
 
@@ -67,7 +67,7 @@ class Watcher(QObject):
         )
 
     def _fail(self, error: StudioError | None) -> None:
-        from pgmstudio.analysis.checks import untested
+        from pgmstudio.analysis.checks.running import untested
 
         net = self._session.network
         self._finish([untested(net, check, str(error)) for check in net.checks])

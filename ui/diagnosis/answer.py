@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.conflict import conflict
-from pgmstudio.analysis.diagnosis import (
+from pgmstudio.analysis.consultation.conflict import conflict
+from pgmstudio.analysis.consultation.diagnosis import (
     LEADING,
     UNEXPLAINED,
     Consultation,
@@ -14,8 +14,8 @@ from pgmstudio.analysis.diagnosis import (
     diagnose,
     differential,
 )
-from pgmstudio.analysis.explanation import summarise
-from pgmstudio.analysis.leaning import warning_for
+from pgmstudio.analysis.consultation.explanation import summarise
+from pgmstudio.analysis.sensitivity.leaning import warning_for
 from pgmstudio.errors import TooLarge
 from pgmstudio.model import Findings
 from pgmstudio.notation import approximate

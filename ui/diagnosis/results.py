@@ -21,7 +21,7 @@ from ..session import Session
 from ..text import label
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.diagnosis import Diagnosis, RankedTest
+    from pgmstudio.analysis.consultation.diagnosis import Diagnosis, RankedTest
     from pgmstudio.inference import Engine
 
     from .answer import Answer

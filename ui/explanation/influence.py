@@ -47,7 +47,7 @@ class ArcWidths(QObject):
         self._due = False
 
         def work(progress: Progress) -> dict[Arc, float]:
-            from pgmstudio.analysis.influence import influence
+            from pgmstudio.analysis.sensitivity.influence import influence
 
             return influence(engine, progress)
 

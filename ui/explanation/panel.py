@@ -19,9 +19,9 @@ from .waterfall import Waterfall, headings
 from .zeros import ZeroList, seek_zeros
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.conflict import Conflict
-    from pgmstudio.analysis.explanation import Explanation
-    from pgmstudio.analysis.zeros import Zeros
+    from pgmstudio.analysis.consultation.conflict import Conflict
+    from pgmstudio.analysis.consultation.explanation import Explanation
+    from pgmstudio.analysis.consultation.zeros import Zeros
     from pgmstudio.inference import Engine
 
     Answer = tuple[Explanation | None, Conflict | None]
@@ -163,8 +163,8 @@ class WhyPanel(Column):
 def _analyse(
     target: str | None, states: tuple[str, ...] | None, engine: Engine, findings: Findings, progress: Progress
 ) -> Answer:
-    from pgmstudio.analysis.conflict import conflict
-    from pgmstudio.analysis.explanation import explain, subject
+    from pgmstudio.analysis.consultation.conflict import conflict
+    from pgmstudio.analysis.consultation.explanation import explain, subject
 
     about = (target, states) if target and states else subject(engine, findings, target)
     why = None if about is None else explain(engine, findings, *about, lambda done: progress(0.75 * done))

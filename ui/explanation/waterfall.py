@@ -15,7 +15,7 @@ from ..charts.bars import Bar, BarList
 from ..text import describe, label
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.explanation import Explanation, Step
+    from pgmstudio.analysis.consultation.explanation import Explanation, Step
 
 _COLUMN = 50
 #: The labels take what they need, between these shares of the room beside the figures.

@@ -16,7 +16,7 @@ from ..session import Session
 from ..text import describe
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.zeros import ZeroCell, Zeros
+    from pgmstudio.analysis.consultation.zeros import ZeroCell, Zeros
 
 
 def seek_zeros(
@@ -33,7 +33,7 @@ def seek_zeros(
         return
 
     def work(progress: Progress) -> Zeros | None:
-        from pgmstudio.analysis.zeros import zero_cells
+        from pgmstudio.analysis.consultation.zeros import zero_cells
 
         return zero_cells(engine.for_network(document.network), document.findings, progress)
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPen, QPolygonF, QTransform
 
-from pgmstudio.analysis.density import REACH, Density, axis
+from pgmstudio.analysis.plots.density import REACH, Density, axis
 from pgmstudio.graph.cards import HEADER_HEIGHT, ROW_HEIGHT
 from pgmstudio.model.findings import observed_value
 from pgmstudio.model.intervals import quantity

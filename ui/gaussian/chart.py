@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from pgmstudio.analysis.density import Density, axis
+from pgmstudio.analysis.plots.density import Density, axis
 from pgmstudio.model import Node
 
 from .. import theme

@@ -1,6 +1,6 @@
 """A density in words."""
 
-from pgmstudio.analysis.density import Density
+from pgmstudio.analysis.plots.density import Density
 
 
 def summary(density: Density, unit: str) -> str:

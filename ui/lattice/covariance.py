@@ -4,7 +4,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 import pgmstudio as pgm
-from pgmstudio.analysis.covariance import covariances
+from pgmstudio.analysis.plots.covariance import covariances
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.document import Change

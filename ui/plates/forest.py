@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from pgmstudio.analysis.forest import Forest, Tree
+from pgmstudio.analysis.plots.forest import Forest, Tree
 
 from .. import theme
 from ..canvas.lettering import Lettering

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.forest import Forest, density_of, in_figures
+from pgmstudio.analysis.plots.forest import Forest, density_of, in_figures
 from pgmstudio.errors import StudioError
 from pgmstudio.model.intervals import read_measurement
 from pgmstudio.notation import percent

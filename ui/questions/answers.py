@@ -11,7 +11,7 @@ from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.queries import differing, joint, most_probable
+from pgmstudio.analysis.consultation.queries import differing, joint, most_probable
 from pgmstudio.model import Findings
 from pgmstudio.model.blocks import inert
 from pgmstudio.model.findings import observed_state

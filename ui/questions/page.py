@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.queries import case_probability
+from pgmstudio.analysis.consultation.queries import case_probability
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.model import Findings
 from pgmstudio.progress import Progress

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 
-from pgmstudio.analysis.queries import Combination, Joint, chance, differing
+from pgmstudio.analysis.consultation.queries import Combination, Joint, chance, differing
 from pgmstudio.model import Node
 
 from .. import theme

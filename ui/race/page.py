@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.race import SECONDS, Race, compare_methods
+from pgmstudio.analysis.structure.race import SECONDS, Race, compare_methods
 from pgmstudio.inference.methods import METHODS
 from pgmstudio.model.document import Change
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pgmstudio as pgm
-from pgmstudio.analysis.report import consultation_report, model_report
+from pgmstudio.analysis.reports.pages import consultation_report, model_report
 from pgmstudio.errors import FileError, TooLarge
 from pgmstudio.model import Findings, Network
 from pgmstudio.progress import Progress, unwatched

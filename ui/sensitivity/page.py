@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.leaning import placeholder_warning
-from pgmstudio.analysis.sensitivity import Odds, Points, Sensitivity, Swing, Variation
+from pgmstudio.analysis.sensitivity.entries import Odds, Points, Sensitivity, Swing, Variation
+from pgmstudio.analysis.sensitivity.leaning import placeholder_warning
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Arc, Findings
 from pgmstudio.model.document import Change

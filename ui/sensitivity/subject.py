@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from pgmstudio.analysis.explanation import subject
-from pgmstudio.analysis.sensitivity import Entry, Sensitivity, sensitivity
+from pgmstudio.analysis.consultation.explanation import subject
+from pgmstudio.analysis.sensitivity.entries import Entry, Sensitivity, sensitivity
 from pgmstudio.errors import ModelError
 from pgmstudio.model import Findings, Table
 

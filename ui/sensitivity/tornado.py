@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
-from pgmstudio.analysis.sensitivity import Swing
+from pgmstudio.analysis.sensitivity.entries import Swing
 from pgmstudio.model.entry import shown
 
 from .. import theme

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pgmstudio.analysis.leaning import placeholder_warning
-from pgmstudio.analysis.sensitivity import Sensitivity
-from pgmstudio.analysis.tuning import Change, Tuning, size, tune
+from pgmstudio.analysis.sensitivity.entries import Sensitivity
+from pgmstudio.analysis.sensitivity.leaning import placeholder_warning
+from pgmstudio.analysis.sensitivity.tuning import Change, Tuning, size, tune
 from pgmstudio.analysis.versions import Answers, changed_answers
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Findings

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.cliques import JunctionTree, junction_tree
-from pgmstudio.analysis.costly_arcs import CostlyArcs, costly_arcs
-from pgmstudio.analysis.diagrams import Diagram, factor_diagram, moral_diagram, tree_diagram
+from pgmstudio.analysis.structure.cliques import JunctionTree, junction_tree
+from pgmstudio.analysis.structure.costly_arcs import CostlyArcs, costly_arcs
+from pgmstudio.analysis.structure.diagrams import Diagram, factor_diagram, moral_diagram, tree_diagram
 from pgmstudio.errors import StudioError
 from pgmstudio.graph.factorisation import readable
 from pgmstudio.model.document import Change

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from pgmstudio.analysis.diagrams import LINE_HEIGHT, PADDING, Diagram
+from pgmstudio.analysis.structure.diagrams import LINE_HEIGHT, PADDING, Diagram
 
 from .. import theme
 from ..canvas.camera import ZOOM_STEP, Camera

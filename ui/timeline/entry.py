@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
-from pgmstudio.analysis.sequence_text import block, headed_table, line_values, observable
+from pgmstudio.analysis.sequences.text import block, headed_table, line_values, observable
 from pgmstudio.data import Dataset
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from pgmstudio.analysis.stretches import usual_state
+from pgmstudio.analysis.sequences.stretches import usual_state
 from pgmstudio.model import Indexes, Node
 from pgmstudio.notation import percent
 

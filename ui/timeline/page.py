@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pgmstudio.analysis.sequence_text import observable
+from pgmstudio.analysis.sequences.text import observable
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Node
 from pgmstudio.notation import counted

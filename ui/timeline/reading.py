@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pgmstudio.analysis.sequences import sequence
-from pgmstudio.analysis.stretches import Stretches, stretches
+from pgmstudio.analysis.sequences.following import sequence
+from pgmstudio.analysis.sequences.stretches import Stretches, stretches
 from pgmstudio.data import Dataset, observe
 from pgmstudio.data.columns import listed
 from pgmstudio.data.values import UNKNOWN, Coder

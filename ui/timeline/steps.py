@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from pgmstudio.analysis.sequence_text import observable, with_bare_values
+from pgmstudio.analysis.sequences.text import observable, with_bare_values
 from pgmstudio.data import Dataset, to_frame
 from pgmstudio.data.sequences import read_sequences, sequence_table
 from pgmstudio.learning.sampling import sample

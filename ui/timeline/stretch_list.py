@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, Signal
 
-from pgmstudio.analysis.stretches import Stretches
+from pgmstudio.analysis.sequences.stretches import Stretches
 from pgmstudio.notation import percent
 
 from ..listing import Heading, Listing

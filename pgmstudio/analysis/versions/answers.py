@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.checks import Outcome, run_check
-from pgmstudio.analysis.figures import percents_apart
-from pgmstudio.analysis.phrases import hypothesis
+from pgmstudio.analysis.checks.running import Outcome, run_check
 from pgmstudio.analysis.roles import roles_of
 from pgmstudio.analysis.versions.renames import follow_renames
+from pgmstudio.analysis.wording.figures import percents_apart
+from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.model import Case, Check, Findings, Network
 from pgmstudio.model.findings import surviving

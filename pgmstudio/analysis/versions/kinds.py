@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from pgmstudio.analysis.figures import same, side_by_side
-from pgmstudio.analysis.kind_terms import effects, settings
 from pgmstudio.analysis.versions.changes import Change, How
+from pgmstudio.analysis.wording.figures import same, side_by_side
+from pgmstudio.analysis.wording.kind_terms import effects, settings
 from pgmstudio.model import Network, Node
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.model.kinds.logit import Logit

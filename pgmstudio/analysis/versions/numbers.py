@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from pgmstudio.analysis.figures import same, side_by_side
 from pgmstudio.analysis.versions.changes import Change, How
 from pgmstudio.analysis.versions.kinds import changed_effects, changed_settings
+from pgmstudio.analysis.wording.figures import same, side_by_side
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.kinds import Additive
 from pgmstudio.notation import counted

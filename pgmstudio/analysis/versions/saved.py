@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from pgmstudio.analysis.check_claims import claim
+from pgmstudio.analysis.checks.claims import claim
 from pgmstudio.analysis.versions.changes import Change, How
 from pgmstudio.analysis.versions.renames import Renames
 from pgmstudio.model import Check, Findings, Network

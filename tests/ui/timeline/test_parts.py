@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pgmstudio as pgm
-from pgmstudio.analysis import sequence_text
+from pgmstudio.analysis.sequences import text as sequence_text
 from pgmstudio.model import edits
 from pgmstudio.ui.timeline import lanes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgmstudio.analysis.density import Density, beside
+from pgmstudio.analysis.plots.density import Density, beside
 from pgmstudio.inference.plates.items import Items, Total
 from pgmstudio.model import Network
 from pgmstudio.model.kinds.gaussian import Gaussian

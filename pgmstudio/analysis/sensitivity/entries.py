@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pgmstudio.analysis.chance import Chance
-from pgmstudio.analysis.curves import Curves
-from pgmstudio.analysis.parameters import Parameters, parameters_of
-from pgmstudio.analysis.phrases import hypothesis
+from pgmstudio.analysis.sensitivity.curves import Curves
+from pgmstudio.analysis.sensitivity.parameters import Parameters, parameters_of
+from pgmstudio.analysis.wording.chance import Chance
+from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.errors import ModelError
 from pgmstudio.graph.independence import requisite
 from pgmstudio.model import Findings, Floats, Network

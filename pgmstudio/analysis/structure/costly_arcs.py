@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgmstudio.analysis.cliques import JunctionTree, cells_of, junction_tree, maximal_cliques
+from pgmstudio.analysis.structure.cliques import JunctionTree, cells_of, junction_tree, maximal_cliques
 from pgmstudio.model import Arc, Floats, Network
 from pgmstudio.model.edits import remove_arc
 from pgmstudio.progress import Progress, portion, unwatched

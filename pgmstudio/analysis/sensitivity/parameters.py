@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pgmstudio.analysis.curves import Rows, certainties
+from pgmstudio.analysis.sensitivity.curves import Rows, certainties
 from pgmstudio.model import Floats, Mark, Network, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.distribution import Distribution

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgmstudio.analysis.kind_terms import terms
+from pgmstudio.analysis.wording.kind_terms import terms
 from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.problems import MARKS, Kind
 from pgmstudio.model.table import row_states

@@ -16,12 +16,18 @@ from itertools import pairwise
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from pgmstudio.analysis.check_claims import summary
-from pgmstudio.analysis.checks import Outcome, run_checks, untested
-from pgmstudio.analysis.conflict import conflict
-from pgmstudio.analysis.diagnosis import UNEXPLAINED, Consultation, advice, diagnose, differential
-from pgmstudio.analysis.explanation import explain
-from pgmstudio.analysis.report_tables import figure, printed_tables
+from pgmstudio.analysis.checks.claims import summary
+from pgmstudio.analysis.checks.running import Outcome, run_checks, untested
+from pgmstudio.analysis.consultation.conflict import conflict
+from pgmstudio.analysis.consultation.diagnosis import (
+    UNEXPLAINED,
+    Consultation,
+    advice,
+    diagnose,
+    differential,
+)
+from pgmstudio.analysis.consultation.explanation import explain
+from pgmstudio.analysis.reports.tables import figure, printed_tables
 from pgmstudio.analysis.roles import likely_faults, roles_of
 from pgmstudio.errors import TooLarge
 from pgmstudio.inference import Engine, compile

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.chance import Chance
+from pgmstudio.analysis.wording.chance import Chance
 from pgmstudio.errors import ImpossibleFindings, ModelError
 from pgmstudio.model import Findings
 from pgmstudio.progress import Progress

@@ -2,7 +2,7 @@
 
 from os import PathLike
 
-from pgmstudio.analysis.sequence_text import with_bare_values
+from pgmstudio.analysis.sequences.text import with_bare_values
 from pgmstudio.data import Dataset
 from pgmstudio.data.sequences import SequenceData, read_sequences, sequence_table
 from pgmstudio.errors import ModelError

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.diagnosis import differential, share
+from pgmstudio.analysis.consultation.diagnosis import differential, share
 from pgmstudio.analysis.roles import likely_faults, roles_of
 from pgmstudio.errors import ModelError
 from pgmstudio.model import Check, Expect, Findings, Network, edits

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pgmstudio.analysis.sensitivity import Points, Sensitivity, sensitivity
+from pgmstudio.analysis.sensitivity.entries import Points, Sensitivity, sensitivity
 from pgmstudio.errors import ModelError, TooLarge
 from pgmstudio.graph.independence import requisite
 from pgmstudio.model import Findings, Mark

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import accumulate, combinations, pairwise, product
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.check_claims import claim, subject
-from pgmstudio.analysis.diagnosis import differential, share
-from pgmstudio.analysis.figures import percents_apart
-from pgmstudio.analysis.phrases import clause
+from pgmstudio.analysis.checks.claims import claim, subject
+from pgmstudio.analysis.consultation.diagnosis import differential, share
 from pgmstudio.analysis.roles import roles_of
+from pgmstudio.analysis.wording.figures import percents_apart
+from pgmstudio.analysis.wording.phrases import clause
 from pgmstudio.errors import ImpossibleFindings, ModelError, StudioError
 from pgmstudio.graph.trails import active_trail
 from pgmstudio.model import Check, Expect, Findings, Network, Node

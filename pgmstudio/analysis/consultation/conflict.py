@@ -6,8 +6,8 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.chance import spoken
-from pgmstudio.analysis.phrases import clause
+from pgmstudio.analysis.wording.chance import spoken
+from pgmstudio.analysis.wording.phrases import clause
 from pgmstudio.model import Findings
 from pgmstudio.model.findings import interventions, likelihood, observations
 from pgmstudio.progress import Progress, unwatched

@@ -1,8 +1,8 @@
 """The plain words for why a probability moved. Each claim is made only if the numbers bear it out."""
 
-from pgmstudio.analysis.chance import Chance, spoken
-from pgmstudio.analysis.inquiry import Inquiry
-from pgmstudio.analysis.phrases import clause, hypothesis
+from pgmstudio.analysis.consultation.inquiry import Inquiry
+from pgmstudio.analysis.wording.chance import Chance, spoken
+from pgmstudio.analysis.wording.phrases import clause, hypothesis
 from pgmstudio.model.findings import Do, observed_state
 
 #: Odds that differ by less than this many bits (3.5%) are about the same.

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgmstudio.analysis.chance import spoken
-from pgmstudio.analysis.parameters import parameters_of
-from pgmstudio.analysis.sensitivity import Entry, Sensitivity
+from pgmstudio.analysis.sensitivity.entries import Entry, Sensitivity
+from pgmstudio.analysis.sensitivity.parameters import parameters_of
+from pgmstudio.analysis.wording.chance import spoken
 from pgmstudio.errors import ModelError
 from pgmstudio.model import Network, edits
 

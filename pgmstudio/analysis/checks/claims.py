@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.phrases import hypothesis
+from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.model import Check, Expect, Findings, Network
 from pgmstudio.notation import counted
 
 if TYPE_CHECKING:
-    from pgmstudio.analysis.checks import Outcome
+    from pgmstudio.analysis.checks.running import Outcome
 
 
 def claim(net: Network, check: Check) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pgmstudio.analysis.diagnosis import differential
-from pgmstudio.analysis.inquiry import Inquiry
-from pgmstudio.analysis.phrases import hypothesis
-from pgmstudio.analysis.sentence import tell
+from pgmstudio.analysis.consultation.diagnosis import differential
+from pgmstudio.analysis.consultation.inquiry import Inquiry
+from pgmstudio.analysis.consultation.sentence import tell
+from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.model import Findings
 from pgmstudio.model.findings import describe, interventions
 from pgmstudio.progress import Progress, unwatched

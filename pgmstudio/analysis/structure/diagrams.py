@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from pgmstudio.analysis.cliques import JunctionTree, cells_of
+from pgmstudio.analysis.structure.cliques import JunctionTree, cells_of
 from pgmstudio.graph.boxes import Box
 from pgmstudio.graph.dot import Size, dot_drawing
 from pgmstudio.graph.factorisation import factorisation, readable

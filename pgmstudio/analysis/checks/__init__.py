@@ -1,0 +1,1 @@
+"""The expectations that are saved with a model: drafting, running and wording them."""

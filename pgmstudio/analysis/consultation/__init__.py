@@ -1,0 +1,1 @@
+"""What a model says about one case, and why."""

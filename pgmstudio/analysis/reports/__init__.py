@@ -1,0 +1,1 @@
+"""Documents about a consultation or a model."""

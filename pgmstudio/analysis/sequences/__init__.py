@@ -1,0 +1,1 @@
+"""What a model that changes over time makes of a sequence of steps."""

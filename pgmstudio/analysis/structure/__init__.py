@@ -1,0 +1,1 @@
+"""The graphs behind inference, and what they and each method cost."""

@@ -1,0 +1,1 @@
+"""Nodes, findings and numbers as parts of a sentence, for every analysis."""
