@@ -1,4 +1,4 @@
-"""Probabilities as people read them. One that is not exactly 0 or 1 never prints as 0 or 100."""
+"""Numbers and lists as people read them. A probability that is not exactly 0 or 1 never prints as one."""
 
 import math
 from collections.abc import Iterable
@@ -61,3 +61,16 @@ def rounded(value: float, sd: float) -> float:
 def counted(count: int, noun: str) -> str:
     """“1 node”, “1,041 nodes”."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], most: int | None = None) -> str:
+    """“a, b and c” or, past the `most` that are named, “a, b and 3 more”."""
+    every = list(items)
+    if most is not None and len(every) > most:
+        every[most:] = [f"{len(every) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+
+
+def inert(text: str) -> str:
+    """For a spreadsheet, which would run a name that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,6 +1,9 @@
 """How long jobs report, and how they are stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 #: Called with the fraction done. It may raise `Cancelled`, which the job lets through.
 Progress = Callable[[float], None]
@@ -17,3 +20,10 @@ def unwatched(fraction: float) -> None:
 def portion(progress: Progress, start: float, end: float) -> Progress:
     """The progress of one stage of a job."""
     return lambda fraction: progress(start + fraction * (end - start))
+
+
+def stages(items: Sequence[Item], progress: Progress) -> Iterator[tuple[Item, Progress]]:
+    """Each item with the progress of its equal part of a job, whose start is reported."""
+    for done, item in enumerate(items):
+        progress(done / len(items))
+        yield item, portion(progress, done / len(items), (done + 1) / len(items))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pgmstudio.model.fields import markov_field, scope_of
+from pgmstudio.model.fields import markov_field
 from pgmstudio.model.findings import likelihood
 
 
@@ -26,7 +26,7 @@ def log_weights(net, findings=None):
     grid = dict(zip(names, np.indices(logs.shape), strict=True))
     with np.errstate(divide="ignore"):
         for node in net:
-            logs += np.log(node.distribution.cells)[tuple(grid[name] for name in scope_of(node))]
+            logs += np.log(node.distribution.cells)[tuple(grid[name] for name in node.family)]
         for name, finding in (findings or {}).items():
             logs += np.log(likelihood(net[name], finding))[grid[name]]
     return logs

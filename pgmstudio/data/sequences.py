@@ -17,8 +17,7 @@ from pgmstudio.data.spelling import folded, squeezed
 from pgmstudio.errors import StudioError, TooLarge, UnclearColumn, suggest
 from pgmstudio.limits import MAX_TABLE_CELLS
 from pgmstudio.model import Indexes, Network
-from pgmstudio.model.observations import MISSING, Observations
-from pgmstudio.model.sequences import Sequences, spread
+from pgmstudio.model.observations import MISSING, Observations, Sequences
 from pgmstudio.progress import Progress, unwatched
 
 SequenceData = Data | Mapping[str, Iterable[Any]] | Observations | Sequences
@@ -98,7 +97,7 @@ def _from_table(net: Network, dataset: Dataset, by: str | None, progress: Progre
         for name in clocks
         if _uneven(frame[name], owners)
     ]
-    steps = replace(spread(observations, places[rows], bounds[-1]), weights=observations.weights)
+    steps = replace(observations.spaced(places[rows], bounds[-1]), weights=observations.weights)
     return Sequences(steps, bounds, labels, tuple(notes))
 
 

@@ -47,7 +47,7 @@ from pgmstudio.model import (
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.knowledge import Knowledge
-from pgmstudio.model.lattice import Lattice
+from pgmstudio.model.lattice_recipe import Lattice
 from pgmstudio.model.lattices import lattice_nodes
 from pgmstudio.model.table import TALLIES
 

@@ -6,18 +6,16 @@ variables block a trail: this is separation.
 Every function takes the findings into account, and all take time linear in the size of the graph.
 """
 
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from pgmstudio.model import Findings, Network
 from pgmstudio.model.findings import interventions, likelihood, observations
+from pgmstudio.model.walks import breadth_first
 
 #: A node, and whether a trail enters it along an arc from a parent.
 Visit = tuple[str, bool]
-Place = TypeVar("Place", bound=Hashable)
 
 
 class Flow:
@@ -46,7 +44,7 @@ class Flow:
             net.require_directed("An intervention")
         if net.undirected:
             telling = [node.name for node in net.factors]
-        for name, below in spread(telling, self.parents):
+        for name, below in breadth_first(telling, self.parents):
             self.opened_by[name] = name if below is None else self.opened_by[below]
 
     def parents(self, name: str) -> tuple[str, ...]:
@@ -66,34 +64,19 @@ class Flow:
             if name in self.opened_by if from_parent else passes:
                 yield from ((parent, False) for parent in self.parents(name))
 
-        return spread([(start, False)], onward)
-
-
-def spread(
-    starts: Iterable[Place], onward: Callable[[Place], Iterable[Place]]
-) -> Iterator[tuple[Place, Place | None]]:
-    """Breadth first: each place that can be reached, once, with the place that it was reached from."""
-    before: dict[Place, Place | None] = dict.fromkeys(starts)
-    queue = deque(before)
-    while queue:
-        place = queue.popleft()
-        yield place, before[place]
-        for other in onward(place):
-            if other not in before:
-                before[other] = place
-                queue.append(other)
+        return breadth_first([(start, False)], onward)
 
 
 def ancestors(net: Network, name: str, findings: Findings | None = None) -> tuple[str, ...]:
     """The node's causes, their causes and so on, nearest first."""
     net.require_directed("Finding causes")
-    return tuple(other for other, _ in spread([name], Flow(net, findings, [name]).parents))[1:]
+    return tuple(other for other, _ in breadth_first([name], Flow(net, findings, [name]).parents))[1:]
 
 
 def descendants(net: Network, name: str, findings: Findings | None = None) -> tuple[str, ...]:
     """The node's effects, their effects and so on, nearest first."""
     net.require_directed("Finding effects")
-    return tuple(other for other, _ in spread([name], Flow(net, findings, [name]).children))[1:]
+    return tuple(other for other, _ in breadth_first([name], Flow(net, findings, [name]).children))[1:]
 
 
 def markov_blanket(net: Network, name: str, findings: Findings | None = None) -> tuple[str, ...]:

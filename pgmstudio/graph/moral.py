@@ -3,15 +3,10 @@
 from itertools import combinations
 
 from pgmstudio.errors import TooLarge
-from pgmstudio.model import Arc, Network, Node
+from pgmstudio.model import Arc, Network
 
 #: A node with a few hundred parents would add more links than this by itself.
 MAX_LINKS = 100_000
-
-
-def family(node: Node) -> tuple[str, ...]:
-    """The variables of a node's table or potential."""
-    return node.parents if node.is_factor else (*node.parents, node.name)
 
 
 def moral_links(net: Network) -> dict[Arc, bool]:
@@ -19,7 +14,7 @@ def moral_links(net: Network) -> dict[Arc, bool]:
     turn = {name: index for index, name in enumerate(net.order)}
     links: dict[Arc, bool] = {} if net.undirected else dict.fromkeys(net.arcs, False)
     for node in net:
-        for pair in combinations(sorted(family(node), key=turn.__getitem__), 2):
+        for pair in combinations(sorted(node.family, key=turn.__getitem__), 2):
             links.setdefault(pair, not net.undirected)
             if len(links) > MAX_LINKS:
                 raise TooLarge(f"The moral graph has more than {MAX_LINKS:,} links, too many to show.")

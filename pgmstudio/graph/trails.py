@@ -1,14 +1,15 @@
 """Trails between two nodes: routes along arcs in either direction, and what opens or blocks each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from heapq import heappop, heappush
 from itertools import islice, pairwise
 
 from pgmstudio.errors import ModelError
-from pgmstudio.graph.independence import Flow, Place, spread
+from pgmstudio.graph.independence import Flow
 from pgmstudio.model import Arc, Findings, Network
+from pgmstudio.model.walks import breadth_first, way_to
 from pgmstudio.progress import Progress, unwatched
 
 Route = tuple[str, ...]
@@ -54,7 +55,7 @@ class Trails:
 def active_trail(net: Network, start: str, end: str, findings: Findings | None = None) -> Trail | None:
     """A shortest trail that nothing blocks, in linear time. With None the nodes are independent."""
     flow = _flow(net, start, end, findings)
-    visits = _way(flow.visits(start), lambda visit: visit[0] == end)
+    visits = way_to(flow.visits(start), lambda visit: visit[0] == end)
     return _trail(net, flow, tuple(name for name, _ in visits)) if visits else None
 
 
@@ -80,19 +81,6 @@ def _flow(net: Network, start: str, end: str, findings: Findings | None) -> Flow
     return Flow(net, findings, (start, end))
 
 
-def _way(search: Iterable[tuple[Place, Place | None]], is_goal: Callable[[Place], bool]) -> list[Place]:
-    """From a search's start to the first goal that it meets. Empty if it meets none."""
-    before: dict[Place, Place | None] = {}
-    for place, previous in search:
-        before[place] = previous
-        if is_goal(place):
-            way = [place]
-            while (previous := before[way[-1]]) is not None:
-                way.append(previous)
-            return way[::-1]
-    return []
-
-
 def _routes(flow: Flow, start: str, end: str, progress: Progress) -> Iterator[Route]:
     """Routes without loops, shortest first (Yen, 1971, with Lawler's partition of the rest)."""
     # A route, the index at which it leaves the one it came from, and where it may not go from there.
@@ -105,7 +93,7 @@ def _routes(flow: Flow, start: str, end: str, progress: Progress) -> Iterator[Ro
                     yield other
 
         progress(0.0)
-        if rest := _way(spread([stem[-1]], onward), lambda name: name == end):
+        if rest := way_to(breadth_first([stem[-1]], onward), lambda name: name == end):
             route = (*stem, *rest[1:])
             heappush(waiting, (len(route), route, len(stem) - 1, barred))
 

@@ -1,11 +1,10 @@
 """The arrays that hold a model's numbers, and the arithmetic of rows of probabilities."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from pgmstudio.model.row_sums import sum_errors
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
@@ -14,15 +13,23 @@ Indexes = NDArray[np.intp]
 SUM_TOLERANCE = 1e-9
 
 
+def _sum_errors(rows: Floats) -> Floats:
+    """The distance of each row's sum from 1. Every table is checked, so this spares numpy's slower calls."""
+    ones = np.empty(rows.shape[-1])
+    ones.fill(1)
+    sums: Floats = rows.reshape(math.prod(rows.shape[:-1]), len(ones)).dot(ones)
+    return abs(sums - 1.0)
+
+
 def adds_up(rows: Floats) -> NDArray[np.bool_]:
     """Which rows sum to 1."""
-    return np.asarray(sum_errors(rows) <= SUM_TOLERANCE).reshape(rows.shape[:-1])
+    return np.asarray(_sum_errors(rows) <= SUM_TOLERANCE).reshape(rows.shape[:-1])
 
 
 def are_distributions(rows: Floats) -> bool:
     """Whether all rows add up, and none holds a negative number. There must be a row."""
     # Finding the place of an extreme is far quicker than a reduction for small tables, and NaN wins it too.
-    errors = sum_errors(rows)
+    errors = _sum_errors(rows)
     return bool(rows.item(rows.argmin()) >= 0 and errors.item(errors.argmax()) <= SUM_TOLERANCE)
 
 

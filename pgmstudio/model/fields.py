@@ -75,11 +75,6 @@ def potential_of(node: Node) -> Potential:
     return node.distribution
 
 
-def scope_of(node: Node) -> tuple[str, ...]:
-    """The variables that are the axes of a node's `Potential.cells`."""
-    return node.parents or (node.name,)
-
-
 def add_factor(net: Network, scope: Sequence[str], weights: Weights | None = None, **details: Any) -> Network:
     """The factor goes last. Unless given, its weights are all 1, so that no belief changes."""
     if not net.undirected:

@@ -27,15 +27,6 @@ class Rules:
     #: The nodes in the order of their names. Ties are broken by it, so the order of columns never matters.
     by_name: tuple[int, ...]
 
-    def admit(self, graph: Parents) -> bool:
-        """Whether an acyclic graph keeps every rule."""
-        return all(
-            len(parents) <= self.max_parents
-            and set(self.required[child]) <= set(parents)
-            and self.allowed[list(parents), child].all()
-            for child, parents in enumerate(graph)
-        )
-
     def nearest(self, graph: Parents | None) -> Parents:
         """The required arcs, and as many of the graph's as the rules then leave room for."""
         kept = [set(parents) for parents in self.required]

@@ -9,7 +9,7 @@ import numpy as np
 from pgmstudio.errors import ModelError
 from pgmstudio.model.fields import factor, factor_name, potential_of, variable
 from pgmstudio.model.kinds.potential import Potential
-from pgmstudio.model.lattice import MAX_EXPONENT, Lattice, check_state_count
+from pgmstudio.model.lattice_recipe import MAX_EXPONENT, Lattice, check_state_count
 from pgmstudio.model.network import Network
 from pgmstudio.model.node import Node
 

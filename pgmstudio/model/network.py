@@ -10,18 +10,16 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from pgmstudio.errors import ModelError, suggest
-from pgmstudio.limits import check_node_count
+from pgmstudio.model import network_rules as rules
 from pgmstudio.model.cases import Case, Rewording
 from pgmstudio.model.checks import Check
 from pgmstudio.model.findings import Findings, likelihood
-from pgmstudio.model.kinds.formula import with_formulas_in_step
-from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.kinds.potential import Potential
 from pgmstudio.model.knowledge import Knowledge
-from pgmstudio.model.lattice import Lattice
-from pgmstudio.model.node import Node, Note, first_repeat
-from pgmstudio.model.plates import Plate, check_plates
-from pgmstudio.model.shadows import at_first_step, with_first, with_shadows_in_step, without_idle_shadows
+from pgmstudio.model.lattice_recipe import Lattice
+from pgmstudio.model.node import Node, Note
+from pgmstudio.model.plates import Plate
+from pgmstudio.model.shadows import at_first_step, without_idle_shadows
 from pgmstudio.model.table import Table, row_states
 
 #: Parent, then child.
@@ -54,32 +52,14 @@ class Network:
     plates: tuple[Plate, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "nodes", _in_step(tuple(self.nodes)))
-        object.__setattr__(self, "notes", tuple(self.notes))
-        object.__setattr__(self, "cases", tuple(self.cases))
-        object.__setattr__(self, "checks", tuple(self.checks))
-        object.__setattr__(self, "omitted", tuple(self.omitted))
-        check_node_count(len(self.nodes))
-        if len(self._by_name) < len(self.nodes):
-            raise ModelError(f"There is already a node named “{first_repeat(self.names)}”.")
-        for node in self.nodes:
-            self._check_table(node)
-        if self.undirected or any(type(node.distribution) is Potential for node in self.nodes):
+        object.__setattr__(self, "nodes", rules.in_step(tuple(self.nodes)))
+        for part in ("notes", "cases", "checks", "omitted"):
+            object.__setattr__(self, part, tuple(getattr(self, part)))
+        if any(type(node.distribution) is Potential for node in self.nodes):
             object.__setattr__(self, "undirected", True)
-            self._check_field()
         if self.lattice is not None and not self._holds(self.lattice):
             object.__setattr__(self, "lattice", None)
-        _ = self.order
-        if self.temporal:
-            self._check_time()
-        if self.plates:
-            self.require_directed("A plate")
-            if self.temporal:
-                raise ModelError("A model cannot have both a plate and an arc to the next step.")
-            check_plates(self.plates, self._by_name)
-        self._check_cases()
-        for name in self.knowledge.names:
-            _ = self[name]
+        rules.check(self, self._by_name)
 
     def __repr__(self) -> str:
         if self.undirected:
@@ -185,6 +165,12 @@ class Network:
         if self.plates:
             raise ModelError(f"{purpose} does not apply to a model with a plate. {reason}".strip())
 
+    def require_plain(self, purpose: str, if_undirected: str = "") -> None:
+        """Refuses all but a Bayesian network whose nodes have states and do not repeat."""
+        self.require_directed(purpose, if_undirected)
+        self.require_static(purpose)
+        self.require_discrete(purpose)
+
     def plate(self, name: str) -> Plate:
         plates = {plate.name: plate for plate in self.plates}
         if name not in plates:
@@ -251,6 +237,12 @@ class Network:
         """The axes that the node's table must have."""
         return (*(len(self[parent].states) for parent in node.parents), len(node.states))
 
+    def check_state_count(self, name: str, count: int) -> None:
+        """Refuses a number of states that would take a node's table, or a child's, past the limits."""
+        for owner in (self[each] for each in (name, *self.children[name])):
+            axes = zip((*owner.parents, owner.name), owner.distribution.shape, strict=True)
+            owner.check_shape(count if axis == name else size for axis, size in axes)
+
     def row_states(self, name: str, row: int) -> tuple[str, ...]:
         """The parents' states in one row of a node's table."""
         node = self[name]
@@ -281,69 +273,3 @@ class Network:
     def _holds(self, grid: Lattice) -> bool:
         cells = map(self._by_name.get, grid.cells)
         return self.undirected and all(cell and cell.states == grid.states for cell in cells)
-
-    def _check_cases(self) -> None:
-        names = [case.name for case in self.cases]
-        if len(set(names)) < len(names):
-            raise ModelError(f"There is already a case named “{first_repeat(names)}”.")
-        for case in self.cases:
-            try:
-                for name, finding in case.findings.items():
-                    likelihood(self[name], finding)
-            except ModelError as error:
-                raise ModelError(f"In the case “{case.name}”: {error}") from None
-
-    def _check_time(self) -> None:
-        self.require_directed("An arc to the next step")
-        if len(self.shadows) + len(self.variables) < len(self.nodes):
-            twice = first_repeat(node.previous for node in self.nodes if node.previous)
-            raise ModelError(f"Two nodes stand for “{twice}” at the previous step.")
-        try:
-            _ = self.first_step
-        except ModelError as error:
-            raise ModelError(f"At the first step: {error}") from None
-
-    def _check_field(self) -> None:
-        for node in self.nodes:
-            if type(node.distribution) is not Potential:
-                raise ModelError(
-                    f"“{node.label}” has probabilities ({node.distribution.title}), but the model is "
-                    "undirected and has potentials. A model cannot be both."
-                )
-            for parent in node.parents:
-                self.variable(parent)
-
-    def _check_table(self, node: Node) -> None:
-        for parent in node.parents:
-            if parent not in self._by_name:
-                hint = suggest(parent, self.names)
-                raise ModelError(f"The parent “{parent}” of “{node.name}” is not a node.{hint}")
-        if node.distribution.shape != self.shape(node):
-            raise ModelError(
-                f"The table of “{node.name}” has the shape {node.distribution.shape}, "
-                f"but its parents and states need {self.shape(node)}."
-            )
-
-
-def _in_step(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
-    """The nodes, with all that follows from other nodes brought up to date."""
-    if any(node.previous or node.first for node in nodes):
-        shadows = {node.name for node in nodes if node.previous}
-        start = _in_step(tuple(at_first_step(node, shadows) for node in nodes if not node.previous))
-        firsts = {node.name: node.distribution for node in start}
-        nodes = with_shadows_in_step(tuple(with_first(n, firsts[n.name]) if n.first else n for n in nodes))
-    return _with_parents_in_place(with_formulas_in_step(nodes))
-
-
-def _with_parents_in_place(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
-    """The nodes, with each kind that has parents of both sorts told which of them are continuous."""
-    if not (continuous := {node.name for node in nodes if node.continuous}):
-        return nodes
-
-    def placed(node: Node) -> Node:
-        own, flags = node.distribution, tuple(parent in continuous for parent in node.parents)
-        if isinstance(own, Linear) and flags != own.continuous and sorted(flags) == sorted(own.continuous):
-            return replace(node, distribution=replace(own, continuous=flags))
-        return node
-
-    return tuple(map(placed, nodes))

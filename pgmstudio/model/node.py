@@ -147,6 +147,11 @@ class Node:
         """Whether it is no variable, but weights for its parents' states in an undirected model."""
         return bool(self.parents) and type(self.distribution) is Potential
 
+    @property
+    def family(self) -> tuple[str, ...]:
+        """The variables of its table or potential."""
+        return self.parents if self.is_factor else (*self.parents, self.name)
+
     def state_label(self, state: str) -> str:
         return self.state_titles.get(state, state)
 
@@ -208,6 +213,13 @@ class Node:
         except ValueError:
             hint = suggest(str(state), self.states) or f" Its states are {', '.join(self.states)}."
             raise ModelError(f"“{self.name}” has no state “{state}”.{hint}") from None
+
+    def chosen(self, states: str | Iterable[str]) -> tuple[str, ...]:
+        """One state or several as a hypothesis: each once, in the node's order."""
+        indexes = {self.index(state) for state in ([states] if isinstance(states, str) else states)}
+        if not indexes:
+            raise ModelError(f"Choose a state of “{self.label}”.")
+        return tuple(self.states[index] for index in sorted(indexes))
 
     def with_states(self, states: Iterable[str], **changes: Any) -> Self:
         """With each state renamed to the one in its place. Fault states and advice follow.

@@ -1,14 +1,14 @@
-"""Many cases at once, as state numbers."""
+"""Many cases at once as state numbers, and the same for the steps of sequences."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pgmstudio.model.arrays import Floats
+from pgmstudio.model.arrays import Floats, Indexes
 from pgmstudio.model.network import Network
 
 MISSING = -1
@@ -46,3 +46,52 @@ class Observations:
         weights = None if self.weights is None else self.weights[at]
         values = None if self.values is None else self.values.take(at, axis=1)
         return Observations(self.codes.take(at, axis=1), weights, values)
+
+    def spaced(self, rows: Indexes, size: int) -> Observations:
+        """At these rows, among `size` rows that are otherwise empty."""
+        codes = np.full((len(self.codes), size), MISSING, self.codes.dtype)
+        codes[:, rows] = self.codes
+        if self.values is None:
+            return Observations(codes)
+        values = np.full(codes.shape, np.nan)
+        values[:, rows] = self.values
+        return Observations(codes, None, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """`observations` has a row for each step, one sequence after another. Its shadows are never observed.
+
+    Sequence `s` has the rows from `bounds[s]` up to `bounds[s + 1]`, and is called `labels[s]`, unless it is
+    the only one and has no name. `notes` say what reading passed over.
+    """
+
+    observations: Observations
+    bounds: Indexes
+    labels: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def single(cls, observations: Observations) -> Sequences:
+        return cls(observations, np.array([0, len(observations)], np.intp))
+
+    def __len__(self) -> int:
+        """The number of steps in all."""
+        return len(self.observations)
+
+    @property
+    def starts(self) -> Indexes:
+        return self.bounds[:-1]
+
+    def place(self, row: int) -> str:
+        """A row as people count it, such as “step 3 of “Ann””."""
+        which = int(np.searchsorted(self.bounds, row, side="right")) - 1
+        step = f"step {row - self.bounds[which] + 1:,}"
+        return f"{step} of “{self.labels[which]}”" if self.labels else step
+
+    def extended(self, ahead: int) -> tuple[Sequences, Indexes]:
+        """With this many empty steps after each sequence, and the rows that those have."""
+        bounds = self.bounds + ahead * np.arange(len(self.bounds))
+        added = (bounds[1:, None] - np.arange(ahead, 0, -1)).ravel()
+        rows = np.delete(np.arange(bounds[-1]), added)
+        return replace(self, observations=self.observations.spaced(rows, bounds[-1]), bounds=bounds), added

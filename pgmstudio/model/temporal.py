@@ -24,11 +24,6 @@ _STEP_WIDTH = 280.0
 _ROW_HEIGHT = 170.0
 
 
-def first_step(net: Network) -> Network:
-    """Without shadows, and with `first` in place of each distribution that read one."""
-    return net.first_step
-
-
 def transition(net: Network) -> Network:
     """Any later step. Shadows are ordinary roots here, whose numbers are a filler: set or replace them."""
     if not net.temporal:
@@ -40,7 +35,7 @@ def transition(net: Network) -> Network:
 
 
 def rejoined(net: Network, start: Network, later: Network) -> Network:
-    """A temporal network again, after the same edit of `first_step(net)` and of `transition(net)`."""
+    """A temporal network again, after the same edit of `net.first_step` and of `transition(net)`."""
     sources = {shadow: source for source, shadow in net.shadows.items()}
     nodes = (
         replace(node, previous=sources[node.name])
@@ -82,7 +77,7 @@ def at_every_step(
         later = edit(transition(network), name, *rest, **named)
         if name in network.shadows:
             later = edit(later, network.shadows[name], *rest, **named)
-        return rejoined(network, edit(first_step(network), name, *rest, **named), later)
+        return rejoined(network, edit(network.first_step, name, *rest, **named), later)
 
     return through_time
 
@@ -100,7 +95,7 @@ def unroll(net: Network, steps: int) -> Network:
         )
     if steps < 1:
         raise ModelError("Unrolling needs at least one step.")
-    start, later = first_step(net), transition(net)
+    start, later = net.first_step, transition(net)
     check_node_count(steps * len(start))
     places = _places(start)
     width = max(x for x, _ in places.values()) + _STEP_WIDTH

@@ -4,7 +4,7 @@ import numpy as np
 
 from pgmstudio.errors import ModelError
 from pgmstudio.model.arrays import Floats
-from pgmstudio.model.intervals import read_measurement
+from pgmstudio.model.intervals import quantity, read_measurement
 
 
 def read_weight(text: str) -> float:
@@ -13,13 +13,8 @@ def read_weight(text: str) -> float:
     return weight + 0.0
 
 
-def exact_weight(weight: float) -> str:
-    """The shortest text that reads back as the same number."""
-    return repr(float(weight)).removesuffix(".0")
-
-
 def write_weights(block: Floats) -> str:
-    return "".join("\t".join(map(exact_weight, row)) + "\n" for row in block)
+    return "".join("\t".join(map(quantity, row)) + "\n" for row in block)
 
 
 def read_weights(text: str) -> Floats:

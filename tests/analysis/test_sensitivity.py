@@ -151,4 +151,4 @@ def test_placeholders_count_only_where_they_can_matter():
     assert placeholder_warning(studied(net, {"Test": "Yes"}, "Ill")) == ""
     assert leaned_on(studied(net, {"A": "Yes", "B": "No"}, "Ill")) == ("A",)
     # Each hides the other, so that no single entry shows it.
-    assert placeholder_warning(studied(net, {"B": "Yes"}, "Ill")).endswith("placeholders: A, B.")
+    assert placeholder_warning(studied(net, {"B": "Yes"}, "Ill")).endswith("placeholders: A and B.")

@@ -7,7 +7,7 @@ import pytest
 
 import pgmstudio as pgm
 from pgmstudio.cli.app import run
-from pgmstudio.model.fields import scope_of, set_weights
+from pgmstudio.model.fields import set_weights
 from pgmstudio.model.observations import Observations
 
 LOOP = pgm.markov_field(
@@ -23,7 +23,7 @@ def cases(rows=CELLS, counts=COUNTS):
 
 
 def joint(net):
-    terms = ",".join("".join(scope_of(node)) for node in net)
+    terms = ",".join("".join(node.family) for node in net)
     weights = np.einsum(f"{terms}->abc", *(node.distribution.cells for node in net))
     return weights / weights.sum()
 

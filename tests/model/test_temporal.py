@@ -24,7 +24,7 @@ from pgmstudio.model.edits.continuous import add_continuous_node, make_continuou
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.problems import ProblemFinder
 from pgmstudio.model.rough_priors import rough_priors
-from pgmstudio.model.temporal import first_step, transition, unroll
+from pgmstudio.model.temporal import transition, unroll
 from tests.networks import joint, random_network
 
 SHADOW = "Die (previous)"
@@ -200,7 +200,7 @@ def test_any_edits_leave_a_network_that_saves_and_unrolls(seed, choices):
             assert any(reason in str(error) for reason in reasons)
     assert native.loads(native.dumps(net)) == net
     assert all(net.children[shadow] for shadow in net.shadows.values())
-    assert not (first_step(net).temporal or transition(net).temporal)
+    assert not (net.first_step.temporal or transition(net).temporal)
     assert not net.temporal or len(unroll(net, 3)) == 3 * len(net.variables)
 
 
@@ -223,7 +223,7 @@ def test_a_damaged_file_is_refused_with_its_cause(casino, tmp_path, change, caus
 
 def test_what_does_not_apply_refuses(casino, tmp_path):
     engine, seen = pgm.compile(casino), {"Roll": "6"}
-    data = pgm.sample(first_step(casino), 50)
+    data = pgm.sample(casino.first_step, 50)
     others = [each for each in FORMATS[1:] if each.writable and each.loads]
     for attempt in (
         lambda: pgm.diagnose(engine, seen),

@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from pgmstudio.model import Network, Node
-from pgmstudio.model.fields import potential_of, scope_of
+from pgmstudio.model.fields import potential_of
+from pgmstudio.model.intervals import quantity
 from pgmstudio.model.problems import Kind
-from pgmstudio.model.weights import exact_weight, read_weight
+from pgmstudio.model.weights import read_weight
 
 from ..table.model import TableModel
 from ..table.view import TableView
@@ -32,7 +33,7 @@ class WeightModel(TableModel):
     def has_layout(self, network: Network, node: Node) -> bool:
         same = self.node is not None and self.node.name == node.name
         shown = [(each.name, each.states) for each in self.scope]
-        return same and shown == [(name, network[name].states) for name in scope_of(node)]
+        return same and shown == [(name, network[name].states) for name in node.family]
 
     def counts(self, row: int) -> list[int]:
         return []
@@ -44,7 +45,7 @@ class WeightModel(TableModel):
         return float(self.numbers[row, state] / self._largest)
 
     def exact(self, row: int, state: int) -> str:
-        return exact_weight(self.numbers[row, state])
+        return quantity(self.numbers[row, state])
 
     def text(self, line: int, column: int) -> str:
         if column < len(self.parents):
@@ -65,7 +66,7 @@ class WeightModel(TableModel):
 
     def _take(self, network: Network, node: Node | None) -> None:
         self.node = node
-        self.scope = [network[name] for name in scope_of(node)] if node else []
+        self.scope = [network[name] for name in node.family] if node else []
         self.parents, self.states = self.scope[:-1], self.scope[-1].states if node else ()
         self.numbers = potential_of(node).cells.reshape(-1, len(self.states)) if node else np.empty((0, 0))
         self._largest = potential_of(node).largest if node else 1.0

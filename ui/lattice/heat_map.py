@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPain
 from PySide6.QtWidgets import QWidget
 
 from pgmstudio.model import Floats
-from pgmstudio.model.lattice import Lattice
+from pgmstudio.model.lattice_recipe import Lattice
 
 from .. import theme
 from ..text import describe

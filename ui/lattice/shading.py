@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.findings import likelihood
-from pgmstudio.model.lattice import Lattice
+from pgmstudio.model.lattice_recipe import Lattice
 from pgmstudio.model.lattices import lattice_of
 
 from .. import theme

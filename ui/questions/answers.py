@@ -13,9 +13,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableView, QVBoxLayout, Q
 
 from pgmstudio.analysis.consultation.queries import differing, joint, most_probable
 from pgmstudio.model import Findings
-from pgmstudio.model.blocks import inert
 from pgmstudio.model.findings import observed_state
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, inert
 from pgmstudio.progress import Progress
 
 from ..canvas.view import Canvas

@@ -16,7 +16,7 @@ from pgmstudio.data.columns import listed
 from pgmstudio.data.values import UNKNOWN, Coder
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Node
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 from pgmstudio.progress import Progress
 
 from .lanes import Band, Lane, Marks, Stack, Strip

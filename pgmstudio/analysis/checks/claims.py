@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.model import Check, Expect, Findings, Network
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, listed
 
 if TYPE_CHECKING:
     from pgmstudio.analysis.checks.running import Outcome
@@ -55,5 +55,4 @@ def findings_of(net: Network, check: Check, counter_example: Findings | None = N
 
 
 def _listed(net: Network, names: Sequence[str]) -> str:
-    *others, last = (net[name].label if name in net else name for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(net[name].label if name in net else name for name in names)

@@ -18,7 +18,7 @@ from pgmstudio.graph.trails import active_trail
 from pgmstudio.model import Check, Expect, Findings, Network, Node
 from pgmstudio.model.findings import with_finding
 from pgmstudio.notation import counted, percent
-from pgmstudio.progress import Progress, portion, unwatched
+from pgmstudio.progress import Progress, stages, unwatched
 
 if TYPE_CHECKING:
     from pgmstudio.inference import Engine
@@ -48,13 +48,7 @@ class Outcome:
 
 def run_checks(engine: Engine, progress: Progress = unwatched) -> list[Outcome]:
     """An outcome for each check of the engine's network, in order. One that cannot be tested fails."""
-    checks, outcomes = engine.network.checks, []
-    for done, check in enumerate(checks):
-        progress(done / len(checks))
-        outcomes.append(
-            run_check(engine, check, portion(progress, done / len(checks), (done + 1) / len(checks)))
-        )
-    return outcomes
+    return [run_check(engine, check, stage) for check, stage in stages(engine.network.checks, progress)]
 
 
 def run_check(engine: Engine, check: Check, progress: Progress = unwatched) -> Outcome:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pgmstudio.analysis.roles import roles_of
 from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.model import Case, Node
-from pgmstudio.progress import Progress, portion, unwatched
+from pgmstudio.progress import Progress, stages, unwatched
 
 if TYPE_CHECKING:
     from pgmstudio.inference import Beliefs, Engine
@@ -51,17 +51,9 @@ def compare_cases(
     faults = roles_of(net).faults
     nodes = [net[name] for name in (faults if names is None else names)]
     outcomes = []
-    for done, case in enumerate(chosen):
-        progress(done / len(chosen))
+    for case, stage in stages(chosen, progress):
         try:
-            outcomes.append(
-                Outcome(
-                    case,
-                    engine.best_query(
-                        case.findings, portion(progress, done / len(chosen), (done + 1) / len(chosen))
-                    ),
-                )
-            )
+            outcomes.append(Outcome(case, engine.best_query(case.findings, stage)))
         except ImpossibleFindings as error:
             outcomes.append(Outcome(case, None, str(error)))
     rows = ((node, state) for node in nodes for state in faults.get(node.name, node.states))

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pgmstudio.analysis.roles import guess_roles as guess_roles
 from pgmstudio.analysis.roles import roles_of
 from pgmstudio.errors import TooLarge
 from pgmstudio.model import Findings, Floats, Node

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pgmstudio.analysis.wording.chance import Chance
-from pgmstudio.errors import ImpossibleFindings, ModelError
+from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.model import Findings
 from pgmstudio.progress import Progress
 
@@ -27,11 +27,8 @@ class Inquiry:
     ) -> None:
         self.network, self.findings = engine.network, findings
         self.node = engine.network[name]
-        indexes = {self.node.index(state) for state in ([states] if isinstance(states, str) else states)}
-        if not indexes:
-            raise ModelError(f"Choose a state of “{self.node.label}” to explain.")
-        self.states = tuple(self.node.states[index] for index in sorted(indexes))
-        self._chosen = [index in indexes for index in range(len(self.node.states))]
+        self.states = self.node.chosen(states)
+        self._chosen = [state in self.states for state in self.node.states]
         self._engine, self._progress, self._asked = engine, progress, 0
         self.prior, self.posterior = self.given(()), self.given(findings)
 

@@ -13,6 +13,7 @@ from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.model import Findings, Network, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.findings import interventions, likelihood
+from pgmstudio.model.walks import breadth_first
 from pgmstudio.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -50,9 +51,7 @@ class Zeros:
 
 def zero_cells(engine: Engine, findings: Findings, progress: Progress = unwatched) -> Zeros | None:
     """Why the findings are impossible, or None if they are not. Tables are thinned first, then cells."""
-    engine.network.require_directed("Finding the zeros behind a clash")
-    engine.network.require_static("Finding the zeros behind a clash")
-    engine.network.require_discrete("Finding the zeros behind a clash")
+    engine.network.require_plain("Finding the zeros behind a clash")
     try:
         engine.exact_query(findings)
     except ImpossibleFindings as error:
@@ -111,10 +110,7 @@ class _Search:
 
 def _ancestry(net: Network, names: Iterable[str]) -> Network:
     """Only the tables of these nodes and their ancestors bear on whether their findings can happen."""
-    needed = set(names)
-    for name in reversed(net.order):
-        if name in needed:
-            needed.update(net[name].parents)
+    needed = dict(breadth_first(names, lambda name: net[name].parents))
     return Network(tuple(net[name] for name in net.order if name in needed))
 
 

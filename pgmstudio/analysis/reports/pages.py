@@ -50,9 +50,7 @@ def model_report(
 
     `name` stands in for a model without a title. `engine`, if given, is that of `net`.
     """
-    net.require_directed("The report of a model", "It has no tables of probabilities to print.")
-    net.require_static("The report of a model")
-    net.require_discrete("The report of a model")
+    net.require_plain("The report of a model", "It has no tables of probabilities to print.")
     tables = printed_tables(net, net.nodes[:MAX_NODES])
     checks = _checked(net, engine) if net.checks else []
     unset = net.unset_notice({})

@@ -21,6 +21,7 @@ from pgmstudio.analysis.wording.phrases import hypothesis
 from pgmstudio.errors import ModelError
 from pgmstudio.graph.independence import requisite
 from pgmstudio.model import Findings, Floats, Network
+from pgmstudio.notation import listed
 
 if TYPE_CHECKING:
     from pgmstudio.inference import Engine
@@ -135,8 +136,7 @@ class Sensitivity:
         return f"These may matter too, but their kind cannot be ranked exactly: {self.listed(self.left_out)}."
 
     def listed(self, names: tuple[str, ...]) -> str:
-        more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
-        return ", ".join(self.network[name].label for name in names[:_NAMED]) + more
+        return listed((self.network[name].label for name in names), _NAMED)
 
     def derivatives(self, name: str) -> Floats:
         """∂answer/∂entry for a node's table, or its kind's own rows, with axes `(row, state)`."""
@@ -193,14 +193,10 @@ class Sensitivity:
 
 def sensitivity(engine: Engine, findings: Findings, name: str, states: str | Iterable[str]) -> Sensitivity:
     """How the probability that a node is in a state, or in any of several, depends on every entry."""
-    engine.network.require_directed("Sensitivity analysis", "It has no probabilities to vary.")
-    engine.network.require_static("Sensitivity analysis")
-    engine.network.require_discrete("Sensitivity analysis")
+    engine.network.require_plain("Sensitivity analysis", "It has no probabilities to vary.")
     net, node = engine.network, engine.network[name]
-    indexes = sorted({node.index(state) for state in ([states] if isinstance(states, str) else states)})
-    if not indexes:
-        raise ModelError(f"Choose a state of “{node.label}” to ask about.")
-    chosen = np.isin(np.arange(len(node.states)), indexes)
+    named = node.chosen(states)
+    chosen = np.array([state in named for state in node.states])
     probability = Chance.of(engine.exact_query(findings).vector(name).tolist(), chosen.tolist()).probability
     derivatives = engine.derivatives(findings, name, chosen.astype(np.float64))
     needed = requisite(net, name, findings)
@@ -213,5 +209,4 @@ def sensitivity(engine: Engine, findings: Findings, name: str, states: str | Ite
         else:
             owners.append(owner)
             rows.append(owner.rows(derivatives[each.name]))
-    named = tuple(node.states[index] for index in indexes)
     return Sensitivity(net, name, named, probability, tuple(owners), Curves.of(rows), tuple(left_out))

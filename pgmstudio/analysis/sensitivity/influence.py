@@ -29,9 +29,7 @@ def influence(engine: Engine, progress: Progress = unwatched) -> dict[Arc, float
     It is the largest total variation distance between two rows of the child's table that differ only in
     this parent, averaged over the other parents' states as often as they occur before any finding.
     """
-    engine.network.require_directed("The strength of influence", "It has no arcs to weigh.")
-    engine.network.require_static("The strength of influence")
-    engine.network.require_discrete("The strength of influence")
+    engine.network.require_plain("The strength of influence", "It has no arcs to weigh.")
     net = engine.network
     gates = {
         node.name: gate

@@ -9,7 +9,7 @@ import numpy as np
 
 from pgmstudio.model import Floats, Indexes, Node
 from pgmstudio.model.state_words import ABSENT, SOUND
-from pgmstudio.notation import counted, percent
+from pgmstudio.notation import counted, listed, percent
 
 if TYPE_CHECKING:
     from pgmstudio.inference.temporal.results import SequenceBeliefs
@@ -65,9 +65,9 @@ class Stretches:
         )
 
     def _when(self, state: int) -> str:
-        *others, last = map(self.span, np.flatnonzero(self.states == state).tolist())
-        spans = f"{', '.join(others)} and {last}" if others else last
-        return f"{self.node.state_labels[state]} at step{'s' if others or '–' in last else ''} {spans}"
+        spans = listed(map(self.span, np.flatnonzero(self.states == state).tolist()))
+        steps = (self.ends - self.starts)[self.states == state].sum()
+        return f"{self.node.state_labels[state]} at step{'s' if steps > 1 else ''} {spans}"
 
 
 def stretches(result: SequenceBeliefs, name: str, which: int = 0) -> Stretches:

@@ -8,7 +8,7 @@ import numpy as np
 from pgmstudio.analysis.structure.cliques import JunctionTree, cells_of, junction_tree, maximal_cliques
 from pgmstudio.model import Arc, Floats, Network
 from pgmstudio.model.edits import remove_arc
-from pgmstudio.progress import Progress, portion, unwatched
+from pgmstudio.progress import Progress, portion, stages, unwatched
 
 # Budgets are counts of work and not times, so that every computer gives the same list.
 _SCREENED_VARIABLES = 150_000
@@ -54,9 +54,7 @@ def costly_arcs(net: Network, tree: JunctionTree, progress: Progress = unwatched
     if len(arcs) > affordable:
         arcs = _promising(net, tree, arcs, portion(progress, 0, 0.3))[:affordable]
     savings = []
-    for done, arc in enumerate(arcs):
-        stage = portion(portion(progress, 0.3, 1), done / len(arcs), (done + 1) / len(arcs))
-        stage(0)
+    for arc, stage in stages(arcs, portion(progress, 0.3, 1)):
         if (cells := junction_tree(remove_arc(net, *arc, uniform), stage).cells) < total:
             savings.append(Saving(arc, _label(net, arc), cells, (total - cells) / total))
     return CostlyArcs(tuple(sorted(savings, key=lambda saving: saving.cells)), len(arcs), candidates)
@@ -101,8 +99,5 @@ def _promising(net: Network, tree: JunctionTree, arcs: list[Arc], progress: Prog
         return sum(cells_of(clique, sizes) for clique in cliques)
 
     heavy = sorted(arcs, key=weight, reverse=True)[: max(_SCREENED_VARIABLES // len(sizes), _LEAST_TRIED)]
-    left = {}
-    for done, arc in enumerate(heavy):
-        progress(done / len(heavy))
-        left[arc] = cells_without(arc)
+    left = {arc: cells_without(arc) for arc, _ in stages(heavy, progress)}
     return sorted(heavy, key=left.__getitem__)

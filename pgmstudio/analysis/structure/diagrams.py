@@ -11,7 +11,7 @@ from pgmstudio.graph.boxes import Box
 from pgmstudio.graph.dot import Size, dot_drawing
 from pgmstudio.graph.factorisation import factorisation, readable
 from pgmstudio.graph.layout import drawn
-from pgmstudio.graph.moral import family, moral_links
+from pgmstudio.graph.moral import moral_links
 from pgmstudio.graph.routes import flattened
 from pgmstudio.model import Network, Node
 from pgmstudio.model.node import Point
@@ -74,7 +74,7 @@ def factor_diagram(net: Network, progress: Progress = unwatched) -> Diagram:
     pairs: dict[tuple[int, int], bool] = {}
     for factor in factorisation(net).factors:
         node = net[factor.node]
-        ends = [index[name] for name in family(node)]
+        ends = [index[name] for name in node.family]
         x, y = shapes[ends[-1]].box.centre
         centre = (x, y - 32)
         if node.is_factor:

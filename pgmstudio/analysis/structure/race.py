@@ -14,7 +14,7 @@ from pgmstudio.inference.beliefs import Beliefs
 from pgmstudio.inference.methods import AUTO, METHODS
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.fields import markov_field
-from pgmstudio.progress import Progress, portion, unwatched
+from pgmstudio.progress import Progress, portion, stages, unwatched
 
 #: How long each method gets, but for the junction tree, whose answer the others are measured against.
 SECONDS = 3.0
@@ -59,9 +59,7 @@ def compare_methods(
     # With no room for a tree, an engine charges none of a tree's work to the other methods.
     treeless = compile(net, memory=0, progress=portion(progress, 0, 0))
     runs, estimates = [], []
-    for done, method in enumerate(methods):
-        stage = portion(progress, done / len(methods), (done + 1) / len(methods))
-        stage(0)
+    for method, stage in stages(methods, progress):
         _warm_up(method)
         engine = treeless.using(method) if METHODS[method].module else None
         run, kept = _run(net, findings or {}, method, engine, seconds, stage)

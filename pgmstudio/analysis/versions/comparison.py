@@ -44,9 +44,7 @@ def compare(
 ) -> Difference:
     """Of each table, the `rows` that moved most are listed and the rest counted. None lists them all."""
     for net in (old, new):
-        net.require_directed("Comparing versions", "Only tables of probabilities are compared.")
-        net.require_static("Comparing versions")
-        net.require_discrete("Comparing versions")
+        net.require_plain("Comparing versions", "Only tables of probabilities are compared.")
     renames = follow_renames(old, new)
     old = renames.network
     changes = list(_details(_TEXTS, old, new, "The model"))

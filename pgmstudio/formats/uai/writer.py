@@ -2,7 +2,7 @@
 
 from pgmstudio.formats.tables import row_texts
 from pgmstudio.model import Network, Node
-from pgmstudio.model.fields import potential_of, scope_of
+from pgmstudio.model.fields import potential_of
 
 
 def dumps(net: Network) -> bytes:
@@ -12,7 +12,7 @@ def dumps(net: Network) -> bytes:
     lines = ["MARKOV" if net.undirected else "BAYES", str(len(index))]
     lines += " ".join(str(len(node.states)) for node in net.variables), str(len(nodes))
     for node in nodes:
-        scope = scope_of(node) if net.undirected else (*node.parents, node.name)
+        scope = node.family
         lines.append(" ".join([str(len(scope)), *map(index.__getitem__, scope)]))
     lines += map(_potential if net.undirected else _table, nodes)
     return "\n".join([*lines, ""]).encode()

@@ -13,7 +13,7 @@ from pgmstudio.inference.temporal.chain_kernels import POSSIBLE, Chain, Totals
 from pgmstudio.inference.temporal.families import Family
 from pgmstudio.inference.temporal.steps import Steps
 from pgmstudio.model import Floats, Network
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 
 #: If no move is less likely than this against the likeliest, a belief that underflows can never matter.
 _LEAST_LOG_MOVE = -60 * np.log(10)

@@ -2,7 +2,7 @@
 
 from pgmstudio.inference.temporal.results import SequenceEngine
 from pgmstudio.model import Network
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 
 
 def is_linear_gaussian(net: Network) -> bool:

@@ -8,7 +8,7 @@ from pgmstudio.errors import ImpossibleFindings, TooLarge
 from pgmstudio.inference.temporal.kalman_kernels import Scratch, System, Trace, run_filter, run_smoother
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.kinds.gaussian import Gaussian
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 
 #: Two matrices are kept for each step, in at most this many cells (2 GB).
 _MOST_CELLS = 2**28

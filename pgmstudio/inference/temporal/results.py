@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.limits import MAX_TABLE_CELLS
 from pgmstudio.model import Floats, Network
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 
 Answer = TypeVar("Answer")
 

@@ -14,7 +14,7 @@ from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.inference.temporal.families import Columns
 from pgmstudio.inference.temporal.part import Part
 from pgmstudio.model import Network
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 
 MAX_STATES = 4096
 #: The beliefs over all steps, and likewise the distinct transition tables.

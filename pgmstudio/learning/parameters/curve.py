@@ -45,9 +45,7 @@ def learning_curve(
 
     Nodes of other kinds are left out.
     """
-    net.require_directed("A learning curve")
-    net.require_static("A learning curve")
-    net.require_discrete("A learning curve")
+    net.require_plain("A learning curve")
     from pgmstudio.inference import draw
     from pgmstudio.learning.counting import count, families_of
 

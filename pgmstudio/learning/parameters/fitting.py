@@ -22,8 +22,7 @@ from pgmstudio.learning.parameters.potentials import fit_potentials
 from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, Prior, PriorFrom, is_fittable, is_locked
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Floats, Network
-from pgmstudio.model.observations import Observations
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Observations, Sequences
 from pgmstudio.progress import Progress, unwatched
 
 if TYPE_CHECKING:

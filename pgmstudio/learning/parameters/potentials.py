@@ -22,7 +22,7 @@ from pgmstudio.learning.parameters.evidence import Rows, weights_of
 from pgmstudio.learning.parameters.priors import PriorFrom, is_locked
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Floats, Network
-from pgmstudio.model.fields import potential_of, scope_of
+from pgmstudio.model.fields import potential_of
 from pgmstudio.model.kinds.potential import Potential
 from pgmstudio.model.observations import MISSING, Observations, code_type
 from pgmstudio.notation import counted
@@ -55,7 +55,7 @@ class FieldFit(Fit):
     def parameters(self) -> int:
         """Potentials that share variables overlap, so each set of variables within one counts just once."""
         net = self.network
-        scopes = (sorted(scope_of(net[node.name])) for node in self.nodes if node.fitted)
+        scopes = (sorted(net[node.name].family) for node in self.nodes if node.fitted)
         varying = ([name for name in scope if len(net[name].states) > 1] for scope in scopes)
         sets = {
             part for each in varying for size in range(len(each)) for part in combinations(each, size + 1)

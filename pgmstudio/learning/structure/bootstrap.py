@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.errors import StudioError
-from pgmstudio.graph.independence import spread
 from pgmstudio.learning.parameters.evidence import weights_of
 from pgmstudio.learning.structure.finding import search_graph
 from pgmstudio.learning.structure.holding import held, is_fixed, unseen
@@ -19,6 +18,7 @@ from pgmstudio.learning.structure.methods import DEFAULT_METHOD
 from pgmstudio.learning.structure.rewiring import may_add
 from pgmstudio.model import Arc, Network
 from pgmstudio.model.observations import Observations
+from pgmstudio.model.walks import breadth_first
 from pgmstudio.progress import Progress, portion, unwatched
 
 
@@ -65,7 +65,7 @@ class Confidence:
         parents = {n.name: [parent for parent in n.parents if (parent, n.name) not in remove] for n in net}
         rules, add = net.knowledge.bound(net.names), []
         for parent, child in self.absent(net, threshold):
-            above = (name for name, _ in spread([parent], parents.__getitem__))
+            above = (name for name, _ in breadth_first([parent], parents.__getitem__))
             if may_add(net, rules, (parent, child), parents[child]) and child not in above:
                 parents[child].append(parent)
                 add.append((parent, child))
@@ -93,9 +93,7 @@ def arc_confidence(
 
     `on_resample` gets the result so far, which stands if the job is then stopped.
     """
-    net.require_directed("Confidence in arcs")
-    net.require_static("Confidence in arcs")
-    net.require_discrete("Confidence in arcs")
+    net.require_plain("Confidence in arcs")
     if resamples < 1 or seed < 0:
         raise StudioError("The bootstrap needs at least 1 resample, and its seed cannot be negative.")
     if (cases := round(observations.cases)) < 2:

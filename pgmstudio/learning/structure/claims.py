@@ -64,9 +64,7 @@ def check_claims(
     net: Network, observations: Observations, level: float = LEVEL, progress: Progress = unwatched
 ) -> Claims:
     """Each claim is tested on the rows that show all its nodes."""
-    net.require_directed("Testing the arcs against data")
-    net.require_static("Testing the arcs against data")
-    net.require_discrete("Testing the arcs against data")
+    net.require_plain("Testing the arcs against data")
     from scipy.special import chdtrc
 
     if not 0 < level < 1:

@@ -59,9 +59,7 @@ def learn(
     best graph so far, which is then fitted.
     """
     if network is not None:
-        network.require_directed("Learning the graph")
-        network.require_static("Learning the graph")
-        network.require_discrete("Learning the graph")
+        network.require_plain("Learning the graph")
     dataset = Dataset.of(data, progress=portion(progress, 0, 0.05))
     for column in [ignore] if isinstance(ignore, str) else ignore:
         dataset = dataset.with_choices(dataset.choices.with_column(column, None))

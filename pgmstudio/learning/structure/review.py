@@ -20,9 +20,7 @@ class Review:
 
 def review(net: Network, data: Data, *, score: str = "bic", progress: Progress = unwatched) -> Review:
     """The changes that the data suggest, and the independences that they reject."""
-    net.require_directed("Reviewing the arcs")
-    net.require_static("Reviewing the arcs")
-    net.require_discrete("Reviewing the arcs")
+    net.require_plain("Reviewing the arcs")
     dataset = Dataset.of(data)
     observations = observe(net, dataset, portion(progress, 0, 0.1))
     if len(net) - len(unseen(net, observations)) < 2:

@@ -50,9 +50,7 @@ def suggest_arcs(
 
     Each gain is for that change alone, and compares the two graphs on the rows that show all nodes involved.
     """
-    net.require_directed("Suggesting arcs")
-    net.require_static("Suggesting arcs")
-    net.require_discrete("Suggesting arcs")
+    net.require_plain("Suggesting arcs")
     gains, best = _Gains(net, observations, score), dict[frozenset[str], Suggestion]()
     changes = list(_changes(net))
     for done, (kind, arc, parents) in enumerate(changes):

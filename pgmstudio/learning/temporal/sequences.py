@@ -21,7 +21,7 @@ from pgmstudio.learning.temporal.slots import Expected, Slot, node_at, with_slot
 from pgmstudio.model import Distribution, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
-from pgmstudio.model.sequences import Sequences
+from pgmstudio.model.observations import Sequences
 
 
 def fit_sequences(

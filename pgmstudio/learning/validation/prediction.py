@@ -38,9 +38,7 @@ def predict(
     net: Network, data: Data, targets: Iterable[str] = (), *, progress: Progress = unwatched
 ) -> Prediction:
     """Without `targets`, the diagnoses are predicted or, if there are none, all nodes."""
-    net.require_directed("Predicting a table of cases", "Enter each case as findings.")
-    net.require_static("Predicting a table of cases")
-    net.require_discrete("Predicting a table of cases")
+    net.require_plain("Predicting a table of cases", "Enter each case as findings.")
     names = [targets] if isinstance(targets, str) else dict.fromkeys(targets)
     nodes = [net[name] for name in names] or [node for node in net if node.role is Role.DIAGNOSIS] or [*net]
     dataset = Dataset.of(data)

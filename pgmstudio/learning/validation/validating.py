@@ -95,9 +95,7 @@ def validate(
     In place of `folds`, 10 by default, `hold_out` tests that share of the cases once, and `as_is` tests the
     present tables without fitting. `relearn` names a method by which each fold learns its own arcs.
     """
-    net.require_directed("Testing against cases")
-    net.require_static("Testing against cases")
-    net.require_discrete("Testing against cases")
+    net.require_plain("Testing against cases")
     node = net[target]
     if (folds is not None) + (hold_out is not None) + as_is > 1:
         raise StudioError("Choose one kind of test: folds, a share to hold out, or the model as it is.")

@@ -1,6 +1,5 @@
 """Edits of arcs."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -18,6 +17,7 @@ from pgmstudio.model.node import Node
 from pgmstudio.model.rough_priors import rough_priors
 from pgmstudio.model.table import Mark, Table
 from pgmstudio.model.temporal import rejoined, through_shadows, transition
+from pgmstudio.model.walks import breadth_first, way_to
 from pgmstudio.notation import rounded
 
 #: A node's probabilities before any finding, such as `engine.query().vector`.
@@ -27,20 +27,12 @@ Priors = Callable[[str], Floats]
 
 def cycle_through(network: Network, parent: str, child: str, ignoring: Arc | None = None) -> tuple[str, ...]:
     """The shortest cycle that a new arc would close, from `parent` round to `parent`. Empty if none."""
-    reached_from = {child: parent}
-    frontier = deque([child])
-    while frontier and parent not in reached_from:
-        name = frontier.popleft()
-        for below in network.children[name]:
-            if below not in reached_from and (name, below) != ignoring:
-                reached_from[below] = name
-                frontier.append(below)
-    if parent not in reached_from:
-        return ()
-    cycle = [parent, reached_from[parent]]
-    while cycle[-1] != parent:
-        cycle.append(reached_from[cycle[-1]])
-    return tuple(reversed(cycle))
+
+    def below(name: str) -> list[str]:
+        return [each for each in network.children[name] if (name, each) != ignoring]
+
+    way = way_to(breadth_first([child], below), lambda name: name == parent)
+    return (parent, *way) if way else ()
 
 
 def check_arc(network: Network, parent: str, child: str, replacing: Arc | None = None) -> tuple[int, ...]:

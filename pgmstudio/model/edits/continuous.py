@@ -70,9 +70,7 @@ def make_discrete(
     if not (len(points) and np.isfinite(points).all()):
         raise ModelError(f"“{node.label}” needs at least one cut point, and each must be a finite number.")
     children = [network[child] for child in network.children[name]]
-    for owner in (node, *children):
-        axes = zip((*owner.parents, owner.name), owner.distribution.shape, strict=True)
-        owner.check_shape(len(intervals) if axis == name else size for axis, size in axes)
+    network.check_state_count(name, len(intervals))
     centre = np.array([priors(parent)[0] for parent in network.parents_by_sort(node)[1]])
     states, values = tuple(map(wording, intervals)), _typical_values(marginal, points)
     cut = replace(node, states=states, intervals=tuple(intervals), distribution=_cut(own, points, centre))

@@ -46,9 +46,7 @@ def set_cuts(network: Network, name: str, cuts: Iterable[float]) -> Network:
     if len(states) == len(node.states) and node.intervals:
         return _with_intervals(network, node, intervals, review=True)
     children = [network[child] for child in network.children[name]]
-    for owner in (node, *children):
-        axes = zip((*owner.parents, owner.name), owner.distribution.shape, strict=True)
-        owner.check_shape(len(states) if axis == name else size for axis, size in axes)
+    network.check_state_count(name, len(states))
     overlap = _overlap(node, states, intervals)
     table = _shared_out(node, overlap)
     recut = replace(node, states=states, intervals=intervals, **_inherited(node, states, overlap))

@@ -19,9 +19,7 @@ from pgmstudio.model.temporal import at_every_step
 def add_state(network: Network, name: str, state: str) -> Network:
     """The state gets probability 0 and no interval, and the children's new rows are marked for review."""
     node = network.variable(name)
-    for owner in (node, *(network[child] for child in network.children[name])):
-        axes = zip((*owner.parents, owner.name), owner.distribution.shape, strict=True)
-        owner.check_shape(size + (axis == name) for axis, size in axes)
+    network.check_state_count(name, len(node.states) + 1)
     table = node.following(lambda old: old.with_new_state())
     return _restated(
         network, name, (*node.states, state), table, lambda child, axis: child.with_new_parent_state(axis)

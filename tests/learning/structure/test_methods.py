@@ -24,6 +24,15 @@ from tests.formats.features import FEATURES, plain
 from tests.networks import networks, random_network
 
 
+def admits(rules, graph):
+    return all(
+        len(parents) <= rules.max_parents
+        and set(rules.required[child]) <= set(parents)
+        and rules.allowed[list(parents), child].all()
+        for child, parents in enumerate(graph)
+    )
+
+
 def digraph(graph):
     whole = nx.DiGraph(arcs_of(graph))
     whole.add_nodes_from(range(len(graph)))
@@ -70,7 +79,7 @@ def test_pc_gives_a_lawful_graph_whatever_the_tests_say(seed, knowledge):
     rng, rules = np.random.default_rng(seed), knowledge.bound("abcdefg")
     graph = pc(lambda *_: rng.random() * (rng.random() < 0.12), [2] * 7, rules).graph
     assert nx.is_directed_acyclic_graph(digraph(graph))
-    assert rules.admit(graph)
+    assert admits(rules, graph)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -84,7 +93,7 @@ def test_every_method_keeps_the_knowledge_in_any_order_of_nodes(method, seed, bl
         for each in (net, replace(net, nodes=net.nodes[::-1]))
     )
     assert found == again
-    assert knowledge.bound(net.names).admit(graph_of(found.applied_to(net)))
+    assert admits(knowledge.bound(net.names), graph_of(found.applied_to(net)))
     assert not set(found.undecided) & set(knowledge.required)
 
 
