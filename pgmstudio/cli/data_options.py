@@ -86,7 +86,7 @@ def reads_cases(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(data=data, **given)
         except (UnclearColumn, UnclearValue) as error:
-            raise StudioError(f"{error} Use {_SETTLED_BY[type(error)]}.") from None
+            raise StudioError(f"{error} See {_SETTLED_BY[type(error)]}.") from None
 
     spread.__annotations__ = {each.name: each.annotation for each in merged}
     by_keyword = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in merged]

@@ -191,6 +191,11 @@ def test_the_groups_shares_get_intervals_that_are_narrow_and_cover_the_truth():
     assert np.mean(high - low) == approx(2 * 1.96 * np.std((low + high) / 2), rel=0.25)
 
 
+def test_shares_that_the_data_cannot_tell_keep_their_wide_intervals():
+    low, high = pgm.fit(MIXTURE, frame(waiting=np.random.default_rng(0).normal(size=300)))["G"].intervals()
+    assert (high - low > 0.5).all()
+
+
 def test_a_group_cannot_collapse_unnoticed():
     result = pgm.fit(MIXTURE, frame(waiting=[0.0] * 20 + list(np.linspace(50, 60, 20))))
     assert result.network["waiting"].distribution.variance.min() > 0
