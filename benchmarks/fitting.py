@@ -1,4 +1,4 @@
-"""Fitting ALARM: counting beside R's bnlearn, EM beside pyAgrum, and memory on a long CSV file."""
+"""Fitting beside peers: counting (bnlearn), EM (pyAgrum) and a mixture (scikit-learn); memory on a long file."""
 
 import tempfile
 import time
@@ -52,6 +52,19 @@ def one_em_iteration(model: Path, folder: Path, with_peer: bool) -> list[str]:
     return compared("One EM iteration, CSV of 10,000 rows, 20% missing", ours, "pyAgrum", theirs, 100)
 
 
+def mixture() -> list[str]:
+    """Both make five starts, and stop at the same gain for each case."""
+    net = pgm.load("heights")
+    frame = pgm.sample(net, 50_000, seed=0).select("Height")
+    ours, theirs = best_seconds(lambda: pgm.fit(net, frame)), None
+    if find_spec("sklearn"):
+        from sklearn.mixture import GaussianMixture
+
+        peer = GaussianMixture(2, tol=1e-7, max_iter=500, n_init=5, random_state=0)
+        theirs = timeit.timeit(lambda: peer.fit(frame.to_numpy()), number=1)
+    return compared("Two overlapping groups, 50,000 rows", ours, "scikit-learn", theirs, 1)
+
+
 def fit_file(model: Path, path: Path) -> Iterator[tuple[int, float]]:
     began = time.perf_counter()
     yield pgm.fit(pgm.load(model), path).rows, time.perf_counter() - began
@@ -81,7 +94,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         harness.print_table(
             ["Fit", "pgmstudio (s)", "Peer", "Peer (s)", "Ratio", "Target"],
-            [counting(model, peer), one_em_iteration(model, Path(name), with_pyagrum)],
+            [counting(model, peer), one_em_iteration(model, Path(name), with_pyagrum), mixture()],
         )
         if arguments.millions:
             print()
