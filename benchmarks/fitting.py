@@ -1,4 +1,4 @@
-"""Fitting beside peers: counting (bnlearn), EM (pyAgrum) and a mixture (scikit-learn); memory on a long file."""
+"""Fitting: counting beside bnlearn, EM beside pyAgrum, a mixture beside scikit-learn, and memory."""
 
 import tempfile
 import time
