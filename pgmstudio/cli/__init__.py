@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import tell
 from pgmstudio.errors import BadRows, NotCarriedOver, StudioError
 
 BAD_INPUT = 2
@@ -53,7 +53,7 @@ def _run(arguments: list[str]) -> int:
     from pgmstudio.cli.app import run
 
     with warnings.catch_warnings(action="always", category=NotCarriedOver):
-        warnings.showwarning = lambda message, *_, **__: _tell(str(message))
+        warnings.showwarning = lambda message, *_, **__: tell(str(message))
         return run(arguments)
 
 
@@ -66,12 +66,8 @@ def _is_model(argument: str) -> bool:
 
 
 def _failed(message: str, status: int) -> int:
-    _tell(message)
+    tell(message)
     return status
-
-
-def _tell(message: str) -> None:
-    print(f"pgmstudio: {printable(message)}", file=sys.stderr)
 
 
 def _discard_output() -> None:

@@ -12,11 +12,11 @@ from pgmstudio.errors import StudioError, suggest
 
 #: Each as `module:function`, so that a command does not wait for the others' imports.
 COMMANDS = {
-    "query": "reasoning:query",
+    "query": "query:query",
     "diagnose": "diagnosis:diagnose",
     "check": "checks:check",
     "sensitivity": "sensitivity:sensitivity",
-    "cliques": "structure:cliques",
+    "cliques": "cliques:cliques",
     "sequence": "sequences:sequence",
     "sample": "sampling:sample",
     "fit": "fitting:fit",

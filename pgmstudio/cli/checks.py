@@ -1,12 +1,10 @@
 """The command that runs a model's checks."""
 
-import json
-
 import typer
 
 import pgmstudio as pgm
 from pgmstudio.cli import options
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import print_json, say
 from pgmstudio.errors import ModelError
 from pgmstudio.formats import load
 
@@ -31,11 +29,10 @@ def check(model: options.Model, as_json: options.AsJson = False) -> None:
             }
             for each in outcomes
         ]
-        print(json.dumps({"passed": passed, "checks": entries}))
+        print_json({"passed": passed, "checks": entries})
     else:
         for each in outcomes:
-            print("pass " if each.passed else "FAIL ", printable(each.claim))
-            print("     ", printable(each.result))
+            say(f"{'pass' if each.passed else 'FAIL'}  {each.claim}", f"      {each.result}")
         print(summary(outcomes))
     if not passed:
         raise typer.Exit(1)

@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
-from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from pgmstudio.cli.progress import progress_bar
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.options import spread
+from pgmstudio.cli.output import printable, progress_bar
 from pgmstudio.errors import StudioError, UnclearColumn, UnclearValue, suggest
 from pgmstudio.model import Network
 
@@ -76,22 +75,15 @@ class CaseFile:
 
 def reads_cases(command: Callable[..., None]) -> Callable[..., None]:
     """Spreads a command's `data: CaseFile` into an argument and options, and names those in its errors."""
-    shared = signature(CaseFile, eval_str=True).parameters
-    own = signature(command, eval_str=True).parameters
-    merged = [*(each for name, each in own.items() if name != "data"), *shared.values()]
 
     @wraps(command)
-    def spread(**given: Any) -> None:
-        data = CaseFile(**{name: given.pop(name) for name in shared})
+    def settling(**given: Any) -> None:
         try:
-            command(data=data, **given)
+            command(**given)
         except (UnclearColumn, UnclearValue) as error:
-            raise StudioError(f"{error} See {_SETTLED_BY[type(error)]}.") from None
+            raise StudioError(f"{error} Use {_SETTLED_BY[type(error)]}.") from None
 
-    spread.__annotations__ = {each.name: each.annotation for each in merged}
-    by_keyword = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in merged]
-    spread.__signature__ = Signature(by_keyword)  # type: ignore[attr-defined]
-    return spread
+    return spread(settling, last="data")
 
 
 def load_dataset(network: Network | None, file: CaseFile) -> Dataset:

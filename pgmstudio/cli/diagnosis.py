@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
 from typer import Option
 
 from pgmstudio.cli import options
-from pgmstudio.cli.findings import gather
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.entered import Entered
+from pgmstudio.cli.findings import named
+from pgmstudio.cli.output import aligned, print_json, say
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.formats import load
 from pgmstudio.model import Findings
@@ -25,15 +22,14 @@ if TYPE_CHECKING:
     from pgmstudio.analysis.consultation.diagnosis import Consultation
     from pgmstudio.inference import Engine
 
+NO_DIAGNOSIS = "The model has no diagnosis, and none can be guessed. Name a node with --target."
 _LISTED = 10
 
 
+@options.spread
 def diagnose(
     model: options.Model,
-    evidence: options.Evidence = None,
-    files: options.FindingsFiles = None,
-    forced: options.Forced = None,
-    case: options.SavedCase = None,
+    entered: Entered,
     target: Annotated[str | None, Option(metavar="NAME", help="Rank the tests for this node.")] = None,
     leading: Annotated[
         int, Option(min=1, metavar="N", help="Without a target, rank them for the N leading diagnoses.")
@@ -43,8 +39,8 @@ def diagnose(
 ) -> None:
     """Rank the diagnoses and the next tests, given the findings."""
     net = load(model)
-    findings = gather(net, evidence, files, forced, case)
-    name = None if target is None else net[target].name
+    findings = entered.findings(net)
+    name = None if target is None else named(net, target).name
     # After the input is checked, so that a slip is reported without waiting for numba.
     from pgmstudio.analysis.consultation import conflict, diagnosis, explanation
     from pgmstudio.inference import compile
@@ -52,7 +48,7 @@ def diagnose(
     engine = compile(net)
     result = diagnosis.diagnose(engine, findings, name, leading=leading, per_cost=per_cost)
     if not result.diagnoses and name is None:
-        raise StudioError("The model has no diagnosis, and none can be guessed. Name a node with --target.")
+        raise StudioError(NO_DIAGNOSIS)
     subject = next((line for line in result.diagnoses if name in (None, line.node)), None)
     clash, reasons, caveat = None, "", result.caveat
     if result.exact and not net.continuous:
@@ -65,25 +61,22 @@ def diagnose(
     if as_json:
         answer = {
             "diagnoses": [{"state": " or ".join(line.states), **asdict(line)} for line in result.diagnoses],
-            "tests": [asdict(test) for test in result.tests],
+            "tests": result.tests,
             **_most_probable(engine, findings, result),
             "targets": result.targets,
-            "advice": [asdict(due) for due in result.advice],
+            "advice": result.advice,
             "conflict": clash.sentence if clash else None,
             "roles_guessed": result.guessed,
             "exact": result.exact,
             "priors_exact": not approximate(line.prior for line in result.diagnoses),
             "caveat": caveat or None,
         }
-        print(json.dumps(answer, indent=2))
+        print_json(answer)
         return
     remarks = [f"Advice. {due.label}, {percent(due.probability)}%. {due.message}" for due in result.advice]
     remarks += filter(None, (reasons, clash.sentence if clash else "", caveat))
-    console = Console(markup=False, emoji=False, highlight=False)
-    for index, part in enumerate(_parts(result, remarks)):
-        if index:
-            console.print()
-        console.print(part, soft_wrap=isinstance(part, str))
+    first, *others = _paragraphs(result, remarks)
+    say(*first, *(line for lines in others for line in ("", *lines)))
 
 
 def _most_probable(engine: Engine, findings: Findings, result: Consultation) -> dict[str, object]:
@@ -100,14 +93,14 @@ def _most_probable(engine: Engine, findings: Findings, result: Consultation) -> 
     return {"most_probable": {}, "most_probable_of": "nothing"}
 
 
-def _parts(result: Consultation, remarks: list[str]) -> Iterator[str | Table]:
+def _paragraphs(result: Consultation, remarks: list[str]) -> Iterator[list[str]]:
     if result.guessed:
-        yield "The model lacks roles, so its diagnoses, fault states or tests are a guess."
+        yield ["The model lacks roles, so its diagnoses, fault states or tests are a guess."]
     diagnoses = [
         (line.label, f"{percent(line.probability)}%", f"{percent(line.prior)}%") for line in result.diagnoses
     ]
-    yield from _table(("Diagnosis", "Now", "Before"), diagnoses)
-    yield from map(printable, remarks)
+    yield _table(("Diagnosis", "Now", "Before"), diagnoses)
+    yield from ([remark] for remark in remarks)
     tests = [
         (
             test.label if test.label == test.node else f"{test.label} ({test.node})",
@@ -119,18 +112,11 @@ def _parts(result: Consultation, remarks: list[str]) -> Iterator[str | Table]:
     ]
     if tests:
         cost = "Cost" if any(row[2] for row in tests) else ""
-        yield from _table((f"Next test for {result.about}", "Bits", cost), tests)
+        yield _table((f"Next test for {result.about}", "Bits", cost), tests)
     elif not result.caveat:
-        yield "No test that is left would tell anything more."
+        yield ["No test that is left would tell anything more."]
 
 
-def _table(header: tuple[str, str, str], rows: list[tuple[str, str, str]]) -> Iterator[str | Table]:
-    first, *others = (Text(printable(title)) for title in header)
-    table = Table(
-        Column(first), *(Column(each, justify="right") for each in others), box=None, pad_edge=False
-    )
-    for row in rows[:_LISTED]:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    yield table
-    if len(rows) > _LISTED:
-        yield f"and {len(rows) - _LISTED:,} more (--json lists all)"
+def _table(header: tuple[str, str, str], rows: list[tuple[str, str, str]]) -> list[str]:
+    more = [f"and {len(rows) - _LISTED:,} more (--json lists all)"] if len(rows) > _LISTED else []
+    return [*aligned([header, *rows[:_LISTED]], figures=True), *more]

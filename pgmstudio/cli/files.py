@@ -1,14 +1,14 @@
 """Commands that turn a model into another file."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+import pgmstudio as pgm
 from pgmstudio.cli import options
-from pgmstudio.cli.findings import gather
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.entered import Entered
+from pgmstudio.cli.output import tell
 from pgmstudio.errors import LossyFormat
 from pgmstudio.formats import FORMATS, load, read, save, unseen
 from pgmstudio.formats.files import warned
@@ -27,27 +27,23 @@ def convert(
         bool, Option("--repair", help="Mend rows that are missing or do not add up; mark them for review.")
     ] = False,
     unroll: Annotated[
-        int | None, Option(min=1, metavar="N", help="Write N steps of a temporal model as a plain network.")
+        int | None, Option(min=1, metavar="N", help="Write N steps of a model over time as a plain one.")
     ] = None,
     unroll_plates: Annotated[
-        bool, Option("--unroll-plates", help="Write a plain network with a copy of a plate for each item.")
+        bool, Option("--unroll-plates", help="Write a plain model with a copy of a plate for each item.")
     ] = False,
 ) -> None:
     """Save a model in another format."""
-    if unroll is None:
-        net = load(model, repair=repair)
-    else:
-        from pgmstudio.graph import layout
-
-        net = layout.unroll(load(model, repair=repair), unroll)
+    net = load(model, repair=repair)
+    if unroll is not None:
+        net = pgm.unroll(net, unroll)
     if unroll_plates:
         net = edits.unroll_plates(net)
     try:
         lost = save(net, out, allow_loss=allow_loss)
     except LossyFormat as error:
         raise LossyFormat(f"{error} Add --allow-loss to write it all the same.") from None
-    for sentence in filter(None, [*lost, unseen(net, out)]):
-        print(printable(f"pgmstudio: {out}: {sentence}"), file=sys.stderr)
+    tell(*(f"{out}: {sentence}" for sentence in (*lost, unseen(net, out)) if sentence))
 
 
 def load_drawing(model: str) -> Network:
@@ -58,18 +54,16 @@ def load_drawing(model: str) -> Network:
     return drawn(opened.network, opened.foreign)
 
 
+@options.spread
 def render(
     model: options.Model,
     out: Annotated[Path, Option("--output", "-o", metavar="OUT", help="Ends in .png, .svg or .pdf.")],
-    evidence: options.Evidence = None,
-    files: options.FindingsFiles = None,
-    forced: options.Forced = None,
-    case: options.SavedCase = None,
+    entered: Entered,
     dark: Annotated[bool, Option("--dark", help="Use the dark theme.")] = False,
 ) -> None:
-    """Draw the network with its beliefs. It needs no display."""
+    """Draw the model with its probabilities. It needs no display."""
     net = load_drawing(model)
-    findings = gather(net, evidence, files, forced, case)
+    findings = entered.findings(net)
     from pgmstudio.ui.system_check import check_system
 
     check_system(need_display=False)

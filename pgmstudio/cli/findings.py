@@ -2,12 +2,11 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import tell
 from pgmstudio.errors import FileError, ModelError, StudioError
 from pgmstudio.formats.uai.evidence import is_evidence, read_evidence
 from pgmstudio.model import Do, Finding, Findings, Network, Node, RuledOut
@@ -36,7 +35,7 @@ def gather(
         saved = net.case(spelt(case, [each.name for each in net.cases]))
         findings.update(saved.findings)
         if saved.lost:
-            print(printable(saved.warning), file=sys.stderr)
+            tell(saved.warning)
     for path in files or ():
         with naming(path):
             _read(net, decoded(read_bytes(path)), findings)
@@ -48,9 +47,9 @@ def gather(
             raise ModelError(f"“{text}” is not an intervention. Write --do NAME=STATE.")
         _add(findings, node, Do(state))
     if net.temporal:
-        print(f"{FIRST_STEP_NOTICE} For all its steps, use “pgmstudio sequence”.", file=sys.stderr)
+        tell(f"{FIRST_STEP_NOTICE} For all its steps, use “pgmstudio sequence”.")
     if notice := net.unset_notice(findings):
-        print(printable(f"{notice} Set one with -e NAME=STATE."), file=sys.stderr)
+        tell(f"{notice} Set one with -e NAME=STATE.")
     return findings
 
 
@@ -79,7 +78,7 @@ def _from_json(net: Network, text: str) -> Iterator[tuple[Node, Finding]]:
     except RecursionError:
         raise FileError("The JSON is nested too deep.") from None
     for name, value in pairs:
-        node = net.variable(spelt(name, net.names))
+        node = named(net, name)
         match value:
             case None:
                 pass
@@ -104,7 +103,7 @@ def _parsed(net: Network, text: str) -> tuple[Node, Finding]:
     readings, errors = [], []
     for name, sign, value in [split for split in splits if _alike(split[0], net.names)] or splits[:1]:
         try:
-            node = net.variable(spelt(name, net.names))
+            node = named(net, name)
             readings.append((node, _finding(node, sign, value)))
         except ModelError as error:
             errors.append(error)
@@ -160,6 +159,10 @@ def _alike(text: str, choices: Sequence[str]) -> list[str]:
         if exact in choices:
             return [exact]
     return [choice for choice in choices if choice.strip().casefold() == text.strip().casefold()]
+
+
+def named(net: Network, text: str) -> Node:
+    return net.variable(spelt(text, net.names))
 
 
 def spelt(text: str, choices: Sequence[str]) -> str:

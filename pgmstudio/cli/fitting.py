@@ -11,8 +11,7 @@ from typer import Option
 from pgmstudio import learning
 from pgmstudio.cli import data_options, options
 from pgmstudio.cli.data_options import Source
-from pgmstudio.cli.progress import progress_bar
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import printable, progress_bar
 from pgmstudio.errors import FileError
 from pgmstudio.formats import load, losses, save
 from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR

@@ -13,8 +13,7 @@ from typer import Option
 
 from pgmstudio.cli import data_options, options
 from pgmstudio.cli.data_options import CaseFile, Texts
-from pgmstudio.cli.progress import progress_bar
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import printable, progress_bar
 from pgmstudio.errors import FileError, StudioError
 from pgmstudio.formats import load, losses, save
 from pgmstudio.learning.structure.methods import DEFAULT_METHOD, METHODS, method_named

@@ -6,25 +6,25 @@ from typing import Annotated
 from typer import Option
 
 from pgmstudio.cli import options
+from pgmstudio.cli.entered import Entered
 from pgmstudio.cli.files import load_drawing
-from pgmstudio.cli.findings import gather, spelt
+from pgmstudio.cli.findings import named
 
 
+@options.spread
 def report(
     model: options.Model,
     out: Annotated[Path, Option("--output", "-o", metavar="OUT", help="Ends in .html or .pdf.")],
-    evidence: options.Evidence = None,
-    files: options.FindingsFiles = None,
-    forced: options.Forced = None,
-    case: options.SavedCase = None,
+    entered: Entered,
     target: Annotated[
         str | None, Option(metavar="NAME", help="Give reasons and tests for this, not the leading diagnosis.")
     ] = None,
 ) -> None:
     """Write a report of a consultation or, with no findings or target, of the model. It needs no display."""
     net, name = load_drawing(model), Path(model).name
-    findings = gather(net, evidence, files, forced, case)
-    if not (consulted := any((evidence, files, forced, case, target))):
+    findings = entered.findings(net)
+    about = named(net, target).name if target else None
+    if not (consulted := entered or about):
         net.require_directed("The report of a model", "Give findings for the report of a consultation.")
     from pgmstudio.ui.system_check import check_system
 
@@ -34,6 +34,6 @@ def report(
 
     start_qt()
     if consulted:
-        write_consultation(out, net, findings, spelt(target, net.names) if target else None, name)
+        write_consultation(out, net, findings, about, name)
     else:
         write_model(out, net, name)

@@ -7,8 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from pgmstudio.cli import data_options, options
-from pgmstudio.cli.progress import progress_bar
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import printable, progress_bar
 from pgmstudio.formats import load
 from pgmstudio.notation import counted
 

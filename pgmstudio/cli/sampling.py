@@ -7,24 +7,21 @@ from typing import Annotated
 from typer import Option
 
 from pgmstudio.cli import options
-from pgmstudio.cli.findings import gather
-from pgmstudio.cli.progress import progress_bar
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.entered import Entered
+from pgmstudio.cli.output import printable, progress_bar
 from pgmstudio.formats import load
 from pgmstudio.notation import counted
 
 
+@options.spread
 def sample(
     model: options.Model,
     out: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A CSV, TSV, XLSX or Parquet file.")],
+    entered: Entered,
     cases: Annotated[
         int, Option("--cases", "-n", min=0, help="How many cases, or steps in time, to draw.")
     ] = 1000,
     seed: Annotated[int | None, Option(min=0, help="The same seed gives the same cases.")] = None,
-    evidence: options.Evidence = None,
-    files: options.FindingsFiles = None,
-    forced: options.Forced = None,
-    case: options.SavedCase = None,
     hide: Annotated[
         list[str] | None, Option(metavar="NAME", help="Leave out this node's column. Repeat it for each.")
     ] = None,
@@ -32,10 +29,9 @@ def sample(
 ) -> None:
     """Draw cases from the model, given any findings, and save them."""
     net = load(model)
-    asked = (evidence, files, forced, case)
-    if any(asked):
+    if entered:
         net.require_static("Sampling with findings")
-    findings = {} if net.temporal else gather(net, *asked)
+    findings = {} if net.temporal else entered.findings(net)
     from pgmstudio.learning.sampling import write_sample
 
     if seed is None:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import math
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from pgmstudio.cli import options
-from pgmstudio.cli.findings import gather, spelt
-from pgmstudio.cli.questions import print_columns
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.diagnosis import NO_DIAGNOSIS
+from pgmstudio.cli.entered import Entered
+from pgmstudio.cli.findings import named, spelt
+from pgmstudio.cli.output import aligned, print_json, say
 from pgmstudio.errors import StudioError
 from pgmstudio.formats import load
 from pgmstudio.model.entry import read_probability, shown
@@ -24,12 +22,10 @@ if TYPE_CHECKING:
     Listing = tuple[dict[str, Any], str, list[tuple[str, ...]]]
 
 
+@options.spread
 def sensitivity(
     model: options.Model,
-    evidence: options.Evidence = None,
-    files: options.FindingsFiles = None,
-    forced: options.Forced = None,
-    case: options.SavedCase = None,
+    entered: Entered,
     target: Annotated[
         str | None, Option(metavar="NAME[=STATE]", help="The answer to study. Else the leading diagnosis.")
     ] = None,
@@ -52,20 +48,17 @@ def sensitivity(
     if sum(option is not None for option in (odds, points, goal)) > 1:
         raise StudioError("Use only one of --odds, --points and --goal.")
     net = load(model)
-    findings = gather(net, evidence, files, forced, case)
+    findings = entered.findings(net)
     name, state = None, ""
     if target is not None:
         name, _, state = (target, "", "") if spelt(target, net.names) in net else target.partition("=")
-        name = net[spelt(name, net.names)].name
+        name = named(net, name).name
     # After the input is checked, so that a slip is reported without waiting for numba.
     from pgmstudio.analysis.consultation import explanation
-    from pgmstudio.analysis.sensitivity import entries as analysis
-    from pgmstudio.analysis.sensitivity import leaning
+    from pgmstudio.analysis.sensitivity import entries, leaning
     from pgmstudio.inference import compile
 
-    variation = (
-        analysis.Odds(2 if odds is None else odds) if points is None else analysis.Points(points / 100)
-    )
+    variation = entries.Odds(2 if odds is None else odds) if points is None else entries.Points(points / 100)
     wanted = None if goal is None else read_probability(goal)
     engine = compile(net)
     about = (
@@ -74,25 +67,20 @@ def sensitivity(
         else explanation.subject(engine, findings, name)
     )
     if about is None:
-        raise StudioError("The model has no diagnosis, and none can be guessed. Name a node with --target.")
-    found = analysis.sensitivity(engine, findings, *about)
+        raise StudioError(NO_DIAGNOSIS)
+    found = entries.sensitivity(engine, findings, *about)
     fields, sentence, lines = (
         _tornado(found, variation, top) if wanted is None else _changes(found, wanted, top, protected)
     )
     if as_json:
         answer = {"node": found.node, "states": found.states, "probability": found.probability, **fields}
-        print(
-            json.dumps(
-                {**answer, "placeholders": leaning.leaned_on(found), "left_out": found.left_out}, indent=2
-            )
-        )
+        print_json({**answer, "placeholders": leaning.leaned_on(found), "left_out": found.left_out})
         return
-    print(printable(f"{found.subject} is at {shown(found.probability)}. {sentence}"))
+    say(f"{found.subject} is at {shown(found.probability)}. {sentence}")
     if len(lines) > 1:
-        print()
-        print_columns(lines)
+        say("", *aligned(lines))
     for warning in filter(None, (leaning.placeholder_warning(found), found.omission)):
-        print(f"\n{printable(warning)}")
+        say("", warning)
 
 
 def _tornado(found: Sensitivity, variation: Variation, top: int) -> Listing:
@@ -103,7 +91,7 @@ def _tornado(found: Sensitivity, variation: Variation, top: int) -> Listing:
         for s in swings
     ]
     sentence = f"Each entry varies {variation.words}{'.' if swings else ', and none moves it.'}"
-    return {"entries": [asdict(swing) for swing in swings]}, sentence, lines
+    return {"entries": swings}, sentence, lines
 
 
 def _changes(found: Sensitivity, goal: float, top: int, protected: bool) -> Listing:
@@ -112,6 +100,5 @@ def _changes(found: Sensitivity, goal: float, top: int, protected: bool) -> List
     tuning = tune(found, goal, top, protected=protected)
     lines: list[tuple[str, ...]] = [("From", "To", "Size", "Entry")]
     lines += [(shown(c.entry.value), shown(c.value), size(c), c.entry.label) for c in tuning.changes]
-    changes = [{**asdict(c), "shift": None if math.isinf(c.shift) else c.shift} for c in tuning.changes]
     sentence = tuning.refusal or f"Each of these changes brings it to {shown(goal)}."
-    return {**asdict(tuning), "changes": changes}, sentence, lines
+    return vars(tuning), sentence, lines

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
-import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from pgmstudio.cli import data_options, options
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import print_json, say, tell
 from pgmstudio.formats import load
 from pgmstudio.model import Floats, Network, Node
 from pgmstudio.notation import counted, percent
@@ -35,13 +33,15 @@ def sequence(
 ) -> None:
     """Follow a model that changes over time through a file with a row for each step."""
     net = load(model)
-    from pgmstudio.analysis.sequences import following as sequences
+    from pgmstudio.analysis.sequences import following
 
-    sequences.require_temporal(net)
-    result = sequences.sequence(net, data_options.load_dataset(net, data), ahead=ahead, by=by)
-    for note in result.notes:
-        print(printable(f"{data.path.name}: {note}"), file=sys.stderr)
-    print(json.dumps(_record(result, filtered)) if as_json else "\n".join(map(printable, _lines(result))))
+    following.require_temporal(net)
+    result = following.sequence(net, data_options.load_dataset(net, data), ahead=ahead, by=by)
+    tell(*(f"{data.path.name}: {note}" for note in result.notes))
+    if as_json:
+        print_json(_record(result, filtered))
+    else:
+        say(*_lines(result))
 
 
 def _columns(net: Network, beliefs: Mapping[str, Floats]) -> dict[str, dict[str, list[float]]]:

@@ -1,8 +1,6 @@
 """The command that compares two versions of a model."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from itertools import groupby
 from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from pgmstudio.cli import options
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import print_json, say
 from pgmstudio.errors import TooLarge
 from pgmstudio.formats import load
 
@@ -22,7 +20,7 @@ _LONGEST_TEXT = 200
 
 
 def diff(
-    old: Annotated[str, Argument(metavar="OLD", help="The earlier model: a file, or the name of a sample.")],
+    old: Annotated[str, Argument(metavar="OLD", help="The earlier model: a file, or an example.")],
     new: Annotated[str, Argument(metavar="NEW", help="The later model.")],
     as_json: options.AsJson = False,
 ) -> None:
@@ -46,13 +44,12 @@ def diff(
                 {key: value for key, value in vars(change).items() if value is not None and key != "count"}
                 for change in difference.changes
             ],
-            "answers": None if answers is None else asdict(answers),
+            "answers": answers,
             "problem": problem,
         }
-        print(json.dumps(record, indent=2))
+        print_json(record)
     else:
-        for line in (*_changes(difference), *_answers(answers), *(["", problem] if problem else [])):
-            print(printable(line))
+        say(*_changes(difference), *_answers(answers), *(["", problem] if problem else []))
 
 
 def _changes(difference: "Difference") -> Iterator[str]:

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pgmstudio.cli import main, reasoning
+from pgmstudio.cli import main, query
 from pgmstudio.formats import load, save
 from pgmstudio.graph.layout import drawn
 from pgmstudio.model import Table
@@ -124,7 +124,7 @@ def test_nothing_prints_a_traceback(run, monkeypatch, error, status):
     def fail(model):
         raise error
 
-    monkeypatch.setattr(reasoning, "load", fail)
+    monkeypatch.setattr(query, "load", fail)
     ended, _, err = run("query garden.json")
     assert (ended, "Traceback" in err) == (status, False)
 

@@ -49,7 +49,7 @@ def test_the_first_paint_waits_for_no_feature_reader_or_engine():
 def test_a_command_imports_no_other_and_one_format_no_other(tmp_path):
     convert = ["convert", "asia", str(tmp_path / "a.bif")]
     loaded = imported_by(f"from pgmstudio.cli import main\nassert main({convert!r}) == 0")
-    assert not loaded & {"numba", "polars", "pgmstudio.cli.reasoning", "pgmstudio.formats.hugin"}
+    assert not loaded & {"numba", "polars", "pgmstudio.cli.query", "pgmstudio.formats.hugin"}
 
 
 def test_left_alone_it_becomes_the_same_window(studio, staged, qtbot):

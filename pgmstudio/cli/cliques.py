@@ -1,10 +1,7 @@
 """The command that says how large a model's junction tree is, and why."""
 
-import json
-
 from pgmstudio.cli import options
-from pgmstudio.cli.progress import progress_bar
-from pgmstudio.cli.text import printable
+from pgmstudio.cli.output import print_json, progress_bar, say
 from pgmstudio.formats import load
 from pgmstudio.notation import percent
 
@@ -27,11 +24,10 @@ def cliques(model: options.Model, as_json: options.AsJson = False) -> None:
             for each in tree.cliques
         ]
         arcs = [{"arc": each.arc, "cells_without": each.cells} for each in costly.savings]
-        print(json.dumps({"cells": tree.cells, "cliques": found, "arcs": arcs, "arcs_tried": costly.tried}))
+        print_json({"cells": tree.cells, "cliques": found, "arcs": arcs, "arcs_tried": costly.tried})
         return
-    print(f"{tree}\n\nLargest cliques")
-    for clique in sorted(tree.cliques, key=lambda clique: -clique.cells)[:_ROWS]:
-        print(f"{readable(clique.cells):>16}  {printable(', '.join(tree.titles(clique.members)))}")
-    print(f"\nSaving without one arc ({costly.tried:,} of {costly.candidates:,} tried)")
-    for saving in costly.savings[:_ROWS]:
-        print(f"{percent(saving.share):>15}%  {printable(saving.label)}")
+    largest = sorted(tree.cliques, key=lambda clique: -clique.cells)[:_ROWS]
+    say(str(tree), "", "Largest cliques")
+    say(*(f"{readable(each.cells):>16}  {', '.join(tree.titles(each.members))}" for each in largest))
+    say("", f"Saving without one arc ({costly.tried:,} of {costly.candidates:,} tried)")
+    say(*(f"{percent(each.share):>15}%  {each.label}" for each in costly.savings[:_ROWS]))

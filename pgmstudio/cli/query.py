@@ -1,6 +1,5 @@
-"""Commands that answer questions about a model."""
+"""The command that gives every node's probabilities."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
@@ -9,9 +8,11 @@ from rich.console import Console
 from rich.text import Text
 from typer import Option
 
-from pgmstudio.cli import options, partition, plates, questions
-from pgmstudio.cli.findings import gather
-from pgmstudio.cli.text import printable
+import pgmstudio as pgm
+from pgmstudio.cli import options, partition, plates
+from pgmstudio.cli.entered import Entered
+from pgmstudio.cli.output import print_json, printable
+from pgmstudio.cli.questions import Question
 from pgmstudio.errors import StudioError
 from pgmstudio.formats import load
 from pgmstudio.inference.beliefs import Beliefs
@@ -27,17 +28,12 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MAX_COLUMN = 32
 
 
+@options.spread
 def query(
     model: options.Model,
-    evidence: options.Evidence = None,
-    files: options.FindingsFiles = None,
-    forced: options.Forced = None,
-    case: options.SavedCase = None,
-    mpe: questions.Mpe = False,
-    best: questions.Map = None,
-    top: questions.Top = None,
-    joint: questions.Joint = None,
-    method: Annotated[str, Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")] = AUTO,
+    entered: Entered,
+    question: Question,
+    method: Annotated[str, Option(metavar="M", help=f"One of {', '.join(METHODS)}.")] = AUTO,
     seed: Annotated[int, Option(min=0, metavar="N", help="The same seed draws the same samples.")] = 0,
     samples: Annotated[
         int | None,
@@ -47,22 +43,18 @@ def query(
     above: plates.Above = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print every node's beliefs, the best explanations or a joint table, given the findings."""
+    """Print every node's probabilities, the best explanations or a joint table, given the findings."""
     net = plates.bound(load(model), rows_file, above)
-    findings = gather(net, evidence, files, forced, case)
-    question = questions.asked(net, mpe, best, top, joint)
+    findings = entered.findings(net)
     Approach(method, seed, samples)
-    if question is not None and method not in (AUTO, JUNCTION_TREE):
-        raise StudioError(
-            "Explanations and joint tables are found only on a junction tree. Leave out --method."
-        )
-    # After the input is checked, so that a slip is reported without waiting for numba.
-    from pgmstudio.inference import compile
-
-    if question is not None:
-        question.answer(compile(net), findings, as_json)
+    if question:
+        if method not in (AUTO, JUNCTION_TREE):
+            raise StudioError(
+                "Explanations and joint tables are found only on a junction tree. Leave out --method."
+            )
+        question.answer(net, findings, as_json)
         return
-    engine = compile(net, method=method, seed=seed, samples=samples)
+    engine = pgm.compile(net, method=method, seed=seed, samples=samples)
     beliefs = engine.query(findings)
     totals = partition.totals(engine, findings, beliefs)
     unset = [node.name for node in net.unset_decisions(findings)]
@@ -80,7 +72,7 @@ def query(
             answer["plates"] = plates.as_plain(engine, findings, above)
         if unset:
             answer["unset_decisions"] = unset
-        print(json.dumps(answer, indent=2))
+        print_json(answer)
         return
     console = Console(soft_wrap=True)
     column = min(
