@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from pgmstudio.cli.options import spread
-from pgmstudio.cli.output import printable, progress_bar
+from pgmstudio.cli.output import progress_bar, tell
 from pgmstudio.errors import StudioError, UnclearColumn, UnclearValue, suggest
 from pgmstudio.model import Network
 
@@ -125,7 +124,7 @@ def load_dataset(network: Network | None, file: CaseFile) -> Dataset:
     dataset = dataset.with_choices(choices)
     # Sequences come with their own notes, as some columns that match no node still have a meaning there.
     for note in () if network is None or network.temporal else data_notes(network, dataset):
-        print(printable(f"{dataset.name}: {note}"), file=sys.stderr)
+        tell(f"{dataset.name}: {note}")
     return dataset
 
 

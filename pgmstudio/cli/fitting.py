@@ -1,24 +1,19 @@
 """The command that fits a model's tables to cases."""
 
-import json
 import math
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from pgmstudio import learning
 from pgmstudio.cli import data_options, options
 from pgmstudio.cli.data_options import Source
-from pgmstudio.cli.output import printable, progress_bar
+from pgmstudio.cli.output import print_json, printable, progress_bar, say, tell
 from pgmstudio.errors import FileError
 from pgmstudio.formats import load, losses, save
 from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR
 from pgmstudio.notation import counted
-
-if TYPE_CHECKING:
-    from pgmstudio.learning.continuous.results import Estimate
 
 _CHANGES_SHOWN = 5
 
@@ -72,15 +67,18 @@ def fit(
     told = [] if net.temporal else data_notes(net, dataset)
     for note in result.notes:
         if note not in told:
-            print(printable(note), file=sys.stderr)
+            tell(note)
     changed = [node for node in result.nodes if node.fitted]
     estimates = {node.name: node.estimates() for node in changed if isinstance(node, ContinuousFit)}
     if as_json:
-        fields = ("rows", "cases", "log_likelihood", "aic", "bic", "converged", "impossible_rows", "notes")
+        fields = ("rows", "cases", "log_likelihood", "aic", "bic", "converged", "notes")
         answer = {name: getattr(result, name) for name in fields}
+        answer["impossible_rows"] = [row + 1 for row in result.impossible_rows]
         if net.continuous:
-            answer["estimates"] = {name: list(map(_record, lines)) for name, lines in estimates.items()}
-        print(json.dumps(answer, indent=2))
+            answer["estimates"] = {
+                name: [each._asdict() for each in lines] for name, lines in estimates.items()
+            }
+        print_json(answer)
         return
     noun = "potential" if net.undirected else "node" if net.continuous else "table"
     print(f"Fitted {counted(len(changed), noun)} to {counted(result.rows, 'row')}.")
@@ -91,9 +89,4 @@ def fit(
             _, new, low, high = each.figures()
             given = f" given {each.given}" if each.given else ""
             interval = "" if math.isnan(each.low) else f" (95% interval {low} to {high})"
-            print(printable(f"    {each.term}{given}: {new}{interval}"))
-
-
-def _record(estimate: "Estimate") -> dict[str, object]:
-    """JSON has no NaN."""
-    return estimate._asdict() | ({"low": None, "high": None} if math.isnan(estimate.low) else {})
+            say(f"    {each.term}{given}: {new}{interval}")

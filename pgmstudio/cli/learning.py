@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import re
-import sys
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +11,7 @@ from typer import Option
 
 from pgmstudio.cli import data_options, options
 from pgmstudio.cli.data_options import CaseFile, Texts
-from pgmstudio.cli.output import printable, progress_bar
+from pgmstudio.cli.output import print_json, progress_bar, say, tell
 from pgmstudio.errors import FileError, StudioError
 from pgmstudio.formats import load, losses, save
 from pgmstudio.learning.structure.methods import DEFAULT_METHOD, METHODS, method_named
@@ -78,16 +76,16 @@ def learn(
     if net is not None and not chosen.searches:
         remarks.append(f"{chosen.title} cannot start from a graph, so the model's arcs were not used.")
     for remark in (*remarks, *(f"{out}: {each}" for each in lost)):
-        print(printable(remark), file=sys.stderr)
+        tell(remark)
     if as_json:
         fields = ("arcs", "score", "undecided", "left_aside", "notes")
-        print(json.dumps({name: getattr(result, name) for name in fields}, indent=2))
+        print_json({name: getattr(result, name) for name in fields})
         return
     size = f"{counted(len(result.arcs), 'arc')} among {counted(len(result.network), 'node')}"
     print(f"Learned {size}. Score {result.score:,.2f}; higher is better.")
     undecided = set(result.undecided)
     for arc in result.arcs:
-        print(printable(f"  {arc[0]} {'—' if arc in undecided else '→'} {arc[1]}"))
+        say(f"  {arc[0]} {'—' if arc in undecided else '→'} {arc[1]}")
     if undecided:
         print("— marks an arc whose direction the data cannot tell.")
 

@@ -1,13 +1,12 @@
 """The command that holds a model's graph against a table of cases."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
 
 from pgmstudio.cli import data_options, options
-from pgmstudio.cli.output import printable, progress_bar
+from pgmstudio.cli.output import print_json, progress_bar, say
 from pgmstudio.formats import load
 from pgmstudio.notation import counted
 
@@ -42,7 +41,7 @@ def review(
     if as_json:
         keys = ("arc", "in_graph", "presence", "direction")
         confidence = [dict(zip(keys, each, strict=True)) for each in shares]
-        print(json.dumps({**asdict(result), "confidence": confidence}, indent=2))
+        print_json({**asdict(result), "confidence": confidence})
         return
     claims = result.claims
     lines = [
@@ -57,5 +56,4 @@ def review(
         name = " → ".join(net[end].label for end in arc) + ("" if present else " (absent)")
         way = "" if direction is None else f", this way round in {direction:.0%} of those"
         lines.append(f"  {name}: {presence:.0%}{way}")
-    for line in (*lines, *result.notes):
-        print(printable(line))
+    say(*lines, *result.notes)

@@ -8,6 +8,7 @@ from typer import Option
 
 from pgmstudio.cli import options
 from pgmstudio.cli.entered import Entered
+from pgmstudio.cli.findings import named
 from pgmstudio.cli.output import printable, progress_bar
 from pgmstudio.formats import load
 from pgmstudio.notation import counted
@@ -31,6 +32,7 @@ def sample(
     net = load(model)
     if entered:
         net.require_static("Sampling with findings")
+    hidden = [named(net, each).name for each in hide or ()]
     findings = {} if net.temporal else entered.findings(net)
     from pgmstudio.learning.sampling import write_sample
 
@@ -38,7 +40,7 @@ def sample(
         seed = secrets.randbits(32)
     with progress_bar("Sampling") as progress:
         write_sample(
-            net, cases, out, seed=seed, findings=findings, hide=hide or (), blank=blank, progress=progress
+            net, cases, out, seed=seed, findings=findings, hide=hidden, blank=blank, progress=progress
         )
     drawn = counted(cases, "step" if net.temporal else "case")
     print(f"Saved {drawn} to {printable(str(out))}, with seed {seed}.")

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import math
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from rich.cells import cell_len
 from typer import Option
 
 from pgmstudio.cli import data_options, options
 from pgmstudio.cli.data_options import Source
-from pgmstudio.cli.output import printable, progress_bar
+from pgmstudio.cli.findings import named, spelt
+from pgmstudio.cli.output import aligned, print_json, progress_bar, say, tell
 from pgmstudio.errors import StudioError
 from pgmstudio.formats import load
 from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR
@@ -44,21 +41,22 @@ def predict(
     from pgmstudio.learning.validation import prediction
 
     net = load(model)
+    names = [named(net, each).name for each in targets or ()]
     check_export(out)
     cases = data_options.load_dataset(net, data)
     cases.check_destination(out)
     with progress_bar("Predicting") as progress:
-        result = prediction.predict(net, cases, targets or (), progress=progress)
+        result = prediction.predict(net, cases, names, progress=progress)
     with progress_bar("Saving") as progress:
         write_table(result.frame, out, progress)
     for warning in result.warnings:
-        print(printable(warning), file=sys.stderr)
+        tell(warning)
     if as_json:
         impossible = [row + 1 for row in result.impossible_rows]
         answer = {"rows": result.frame.height, "targets": result.targets, "impossible_rows": impossible}
-        print(json.dumps(answer, indent=2))
+        print_json(answer)
     else:
-        print(printable(f"Saved {counted(result.frame.height, 'row')} with predictions to {out}."))
+        say(f"Saved {counted(result.frame.height, 'row')} with predictions to {out}.")
 
 
 @data_options.reads_cases
@@ -87,19 +85,20 @@ def validate(
     threshold: Annotated[float, Option(metavar="P", help="Call it positive from this probability.")] = 0.5,
     as_json: options.AsJson = False,
 ) -> None:
-    """Test how well the model predicts a node, on cases that were not used to fit it."""
+    """Measure how well the model predicts a node, on cases that were not used to fit it."""
     from pgmstudio.learning.validation import validating
 
     net = load(model)
     if state is not None and any_but is not None:
         raise StudioError("Use --state or --any-but, but not both.")
-    net[target].index(state or any_but or net[target].states[0])
+    node = named(net, target)
+    state, any_but = (each and node.states[node.index(spelt(each, node.states))] for each in (state, any_but))
     check_threshold(threshold)
     cases = data_options.load_dataset(net, data)
     learner = validating.refitting(prior, seed, prior_from.value)
     with progress_bar("Testing") as progress:
         result = validating.validate(
-            net, cases, target, folds=folds, hold_out=hold_out, as_is=as_is, seed=seed, learner=learner,
+            net, cases, node.name, folds=folds, hold_out=hold_out, as_is=as_is, seed=seed, learner=learner,
             relearn=method or (DEFAULT_METHOD if relearn else None), progress=progress,
         )  # fmt: skip
     judged = result.scores
@@ -108,9 +107,9 @@ def validate(
         state = judged.target.states[0]
     state = state or usual_positive(judged)
     if as_json:
-        print(json.dumps(_record(result, judged, state, threshold), indent=2, allow_nan=False))
+        print_json(_record(result, judged, state, threshold))
     else:
-        print("\n".join(map(printable, _report(result, judged, state, threshold))))
+        say(*_report(result, judged, state, threshold))
 
 
 def _report(result: Validation, judged: Scores, positive: str, threshold: float) -> Iterator[str]:
@@ -133,13 +132,8 @@ def _report(result: Validation, judged: Scores, positive: str, threshold: float)
     yield from (f"  sensitivity {sensitivity}", f"  specificity {specificity}", "", *result.notes)
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    yield ""
-    for row in cells:
-        first, *others = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        yield "  ".join([row[0] + first, *map(str.__add__, others, row[1:])])
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    return ["", *aligned(rows, figures=True)]
 
 
 def _record(result: Validation, judged: Scores, positive: str, threshold: float) -> dict[str, object]:
@@ -167,12 +161,12 @@ def _record(result: Validation, judged: Scores, positive: str, threshold: float)
     }
 
 
-def _overall(scores: Scores) -> dict[str, float | None]:
-    return {"accuracy": scores.accuracy, "brier": scores.brier, "log_loss": _finite(scores.log_loss)}
+def _overall(scores: Scores) -> dict[str, float]:
+    return {"accuracy": scores.accuracy, "brier": scores.brier, "log_loss": scores.log_loss}
 
 
-def _rates(rates: Rates) -> dict[str, float | None]:
-    return {name: _finite(share.value) for name, share in rates._asdict().items()}
+def _rates(rates: Rates) -> dict[str, float]:
+    return {name: share.value for name, share in rates._asdict().items()}
 
 
 def _of_state(scores: Scores, state: str) -> dict[str, object]:
@@ -180,11 +174,7 @@ def _of_state(scores: Scores, state: str) -> dict[str, object]:
     return {
         **_rates(scores.rates(state)),
         "auc": roc and roc.auc,
-        "auc_interval": roc and [*map(_finite, roc.interval)],
+        "auc_interval": roc and roc.interval,
         "roc": roc and [*zip(roc.false_positive_rate.tolist(), roc.sensitivity.tolist(), strict=True)],
         "calibration": [{"predicted": p, "observed": seen.value, "cases": seen.whole} for p, seen in bands],
     }
-
-
-def _finite(number: float) -> float | None:
-    return number if math.isfinite(number) else None
