@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -32,20 +33,42 @@ class FirstPaint(QObject):
         return False
 
 
-def longest_stall(act: Callable[[], object], busy: Callable[[], object]) -> float:
-    """The most milliseconds for which the event loop did not turn, until the work and a pause are over."""
-    loop, pulse, beats = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+class Watched(NamedTuple):
+    """In milliseconds."""
+
+    #: Until the work was over.
+    result: float
+    #: The longest for which the event loop did not turn.
+    stall: float
+    #: The most processor time that the window's own thread took in one turn.
+    step: float
+
+
+def watch(act: Callable[[], object], busy: Callable[[], object], least_beats: int = 150) -> Watched:
+    """Beats every 2 ms, until the work and a pause are over."""
+    loop, pulse = QEventLoop(), QTimer(interval=2)
+    beats, last_busy = [(time.perf_counter(), time.thread_time())], 0
 
     def beat() -> None:
-        beats.append(time.perf_counter())
-        if len(beats) > 150 and not busy():
+        nonlocal last_busy
+        beats.append((time.perf_counter(), time.thread_time()))
+        if busy():
+            last_busy = len(beats) - 1
+        elif len(beats) > max(least_beats, last_busy + 10):
             loop.quit()
 
     pulse.timeout.connect(beat)
     pulse.start()
     act()
     loop.exec()
-    return 1000 * max(later - earlier for earlier, later in pairwise(beats))
+    pulse.stop()
+    longest = (max(b - a for a, b in pairwise(clock)) for clock in zip(*beats, strict=True))
+    return Watched(*(1000 * span for span in (beats[last_busy + 1][0] - beats[0][0], *longest)))
+
+
+def keep_settings_in(folder: str) -> None:
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
 
 
 def empty() -> None:
@@ -68,14 +91,14 @@ def studio(keys: list[str]) -> None:
     session, bars = window.session, []
 
     def use(label: str, act: Callable[[], object]) -> None:
-        report(label, longest_stall(act, lambda: session.jobs.active))
+        report(label, watch(act, lambda: session.jobs.active).stall)
 
     def tour() -> None:
         report("window", time.time())
-        report("from the window to the first bars", longest_stall(lambda: None, lambda: not bars))
+        report("from the window to the first bars", watch(lambda: None, lambda: not bars).stall)
         if keys != ["bars"]:
             preloader = window.findChild(Preloader)
-            report("the rest of the start", longest_stall(lambda: None, lambda: not preloader.finished))
+            report("the rest of the start", watch(lambda: None, lambda: not preloader.finished).stall)
             use("selecting a node", lambda: session.select(["BP"]))
             for title in window.panel:
                 use(title, lambda title=title: window.show_panel(title))
@@ -96,8 +119,7 @@ def studio(keys: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, os.environ["XDG_DATA_HOME"])
+    keep_settings_in(os.environ["XDG_DATA_HOME"])
     if sys.argv[1:] == ["empty"]:
         empty()
     else:

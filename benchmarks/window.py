@@ -16,12 +16,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import pgmstudio as pgm
+from benchmarks.first_use import keep_settings_in
 from benchmarks.harness import figure, options, print_table
 from pgmstudio.graph.layout import placed
 from pgmstudio.model import edits
@@ -221,8 +222,7 @@ def main() -> None:
     app = QApplication([])
     prepare(app)
     with tempfile.TemporaryDirectory() as settings:
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        keep_settings_in(settings)
         bench = Bench(time.process_time if arguments.cpu else time.perf_counter)
         header = (f"Milliseconds ({app.platformName()})", "Median", "90th percentile", "Slowest", "Goal")
         print_table(header, itertools.starmap(summary, rows(bench, arguments.shared)))

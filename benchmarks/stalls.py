@@ -1,0 +1,201 @@
+"""How long each feature takes in the real window, and the longest that the window stands still meanwhile.
+
+Each size runs in a fresh process, so every row is a first use. Times are in milliseconds. “Own step” is the
+processor time of the window's longest turn: the rest of a stall is spent waiting for other threads.
+The system's file dialogs are left out, and questions get their last answer.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+import pgmstudio as pgm
+from benchmarks.first_use import Watched, keep_settings_in, watch
+from benchmarks.harness import figure, options, print_table
+from pgmstudio.model import edits
+from pgmstudio.ui import dialogs
+from pgmstudio.ui.application import start
+from pgmstudio.ui.warming import Preloader
+
+#: The model of each size, and its rows of data, which are always ALARM's.
+SIZES = {"usual": ("ALARM", 10_000), "tenfold": ("10 ALARMs", 100_000), "large": ("munin", 1_000_000)}
+#: Commands that open a page, or change what the canvas shows.
+PAGES = (
+    *("compare-saved", "compare-cases", "best-explanations", "joint-table", "sensitivity", "tune"),
+    *("factorisation", "show-Moral graph", "show-Junction tree", "compare-methods", "learning-curve"),
+)
+#: Later rows build on these, so they are never left out.
+ALWAYS = ("Open", "Select a node", "Open ALARM again", "Sample", "Export data as CSV", "Import CSV")
+Rows = Iterator[tuple[str, Callable[[], object]]]
+
+
+class Tour:
+    def __init__(self, folder: Path, patience: float) -> None:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ["XDG_DATA_HOME"] = str(folder)
+        keep_settings_in(str(folder))
+        self.folder = self.path = folder
+        dialogs.choose_destination = dialogs.choose_file = lambda *given: given[-1](self.path)
+        dialogs.ask = lambda *given: [*given[-1].values()][-1]()
+        self.app = QApplication(["pgmstudio", "-style", "fusion"])
+        self.window = window = start(self.app, None)
+        self.session, self.remarks = window.session, []
+        window.showNormal()
+        window.resize(1920, 1080)
+        self.session.notice.connect(lambda text, is_error: is_error and self.remarks.append(text))
+        self.patience = QTimer(singleShot=True, interval=round(1000 * patience))
+        self.patience.timeout.connect(self.stop)
+        watch(lambda: None, lambda: not getattr(window.findChild(Preloader), "finished", False))
+
+    def stop(self) -> None:
+        for job in self.session.jobs.active:
+            if job.stoppable:
+                self.session.jobs.stop(job)
+                self.remarks.append("stopped")
+
+    def measure(self, label: str, act: Callable[[], object]) -> Watched:
+        self.remarks.clear()
+        if label not in ALWAYS:
+            self.patience.start()
+        # An edit's journal is written a second later, and would be charged to another row.
+        self.window.recovery._timer.blockSignals(True)
+        watched = watch(act, lambda: self.session.jobs.active or self.window.recovery.jobs.active, 30)
+        self.patience.stop()
+        return watched
+
+    def run(self, key: str, file: str | Path = "") -> None:
+        self.path = self.folder / file
+        assert self.window.commands[key].isEnabled(), key
+        self.window.commands[key].trigger()
+
+    def press(self, text: str) -> None:
+        buttons = self.window.workbench.currentWidget().findChildren(QAbstractButton)
+        if found := [each for each in buttons if each.text().startswith(text) and each.isVisible()]:
+            found[0].click()
+        else:
+            self.remarks.append(f"no {text} button")
+
+    def close_pages(self) -> None:
+        while page := self.window.workbench.currentWidget():
+            self.window.workbench.close_page(page)
+
+    def model_rows(self, source: Path) -> Rows:
+        window, session, command = self.window, self.session, partial(partial, self.run)
+        editing = window.canvas.editing
+        yield "Open", command("open", source)
+        net = session.network
+        node = max(net, key=lambda node: (node.distribution.probabilities.size, node.name))
+        name, parent = node.name, node.parents[0]
+        leaf = next(each for each in reversed(net.names) if not net.children[each])
+        uniform = [1 / len(node.states)] * len(node.states)
+        yield "Select a node", partial(session.select, [name])
+        yield "Enter a finding", partial(session.set_findings, "find", {leaf: net[leaf].states[0]})
+        yield (
+            "Edit a table",
+            partial(session.edit, "edit", lambda now: edits.set_rows(now, name, [0], [uniform])),
+        )
+        yield "Journal the unsaved model", window.recovery._keep
+        yield "Remove an arc", lambda: (editing.selection.choose(arc=(parent, name)), self.run("delete"))
+        yield "Add an arc", lambda: parent in session.network[name].parents or editing.connect((parent, name))
+        yield "Add a node", lambda: (self.run("add-node"), window.commit_typing())
+        yield "Remove a node", lambda: (session.select([parent]), self.run("delete"))
+        yield "Undo", session.undo
+        yield "Select all", command("select-all")
+        yield "Copy all", lambda: (self.run("select-all"), self.run("copy"))
+        yield "Paste all", command("paste")
+        yield "Undo the paste", lambda: len(session.network) > 1.5 * len(net) and session.undo()
+        yield "Select a node", partial(session.select, [name])
+        yield "Arrange", command("arrange")
+        for theme in ("dark", "light"):
+            yield f"Theme: {theme}", command(f"theme-{theme}")
+        for title in window.panel:
+            yield f"Panel: {title}", partial(window.show_panel, title)
+        for index in (*range(1, window.inspector.count()), 0):
+            yield f"Tab: {window.inspector.tabText(index)}", partial(window.inspector.setCurrentIndex, index)
+        yield "Arc widths by influence", command("influence")
+        yield "Arc widths plain again", command("influence")
+        with_case = partial(edits.add_case, name="Timed", findings=session.findings)
+        yield "Save a case", partial(session.edit, "save case", with_case)
+        for key in PAGES:
+            yield f"Page: {window.commands[key].text().replace('&', '')}", command(key)
+            self.close_pages()
+        for ending in ("png", "svg", "pdf"):
+            yield f"Export a picture as {ending.upper()}", command("export", f"picture.{ending}")
+        for kind, ending in (("consultation", "pdf"), ("model", "html"), ("model", "pdf")):
+            yield f"Report: {kind} as {ending.upper()}", command(f"report-{kind}", f"{kind}.{ending}")
+        for kind, ending in (("XMLBIF", "xml"), ("XDSL", "xdsl"), ("native", "json")):
+            yield f"Save as {kind}", command("save-as", f"saved.{ending}")
+            yield f"Save as {kind}, reopen", command("open", f"saved.{ending}")
+        yield "Close the model", command("new")
+
+    def data_rows(self, source: Path, count: int) -> Rows:
+        command = partial(partial, self.run)
+        yield "Open ALARM again", command("open", source)
+        yield "Sample", command("sample-cases")
+        self.window.workbench.currentWidget().rows.setValue(count)
+        yield "Sample", partial(self.press, "Draw cases")
+        yield "Export data as CSV", command("export-data", "data.csv")
+        yield "Export data as Parquet", command("export-data", "data.parquet")
+        yield "Export data as XLSX", command("export-data", "data.xlsx")
+        yield "Import CSV", command("import-data", "data.csv")
+        yield "Show the data", command("show-data")
+        for verb, key in (("Fit", "fit-tables"), ("Validate", "test-model"), ("Learn", "learn-graph")):
+            yield f"{verb}: open the page", command(key)
+            yield verb, partial(self.press, verb)
+            if verb != "Validate":
+                yield f"{verb}: apply", partial(self.press, "Apply")
+        yield "Review the graph", command("review-graph")
+        yield "Close the data", command("close-data")
+
+
+def tenfold(source: Path, folder: Path) -> Path:
+    net = alarm = pgm.load(source)
+    for _ in range(9):
+        net = edits.paste(net, edits.Fragment(alarm, alarm.names))
+    pgm.save(net.with_nodes(replace(node, position=None) for node in net), path := folder / "tenfold.json")
+    return path
+
+
+def rows(size: str, shared: Path, words: list[str], patience: float) -> Iterator[list[str]]:
+    (title, count), alarm = SIZES[size], shared / "alarm.bif"
+    with tempfile.TemporaryDirectory() as name:
+        tour = Tour(folder := Path(name), patience)
+        large = shared / "networks/munin.bif.gz"
+        source = alarm if size == "usual" else large if size == "large" else tenfold(alarm, folder)
+        for subject, steps in (
+            (title, tour.model_rows(source)),
+            (f"{count:,} rows", tour.data_rows(alarm, count)),
+        ):
+            for label, act in steps:
+                wanted = not words or any(word.lower() in f"{subject}: {label}".lower() for word in words)
+                if wanted or label in ALWAYS:
+                    times = tour.measure(label, act)
+                    yield [f"{subject}: {label}", *map(figure, times), "; ".join(dict.fromkeys(tour.remarks))]
+        tour.window.close_without_asking()
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("words", nargs="*", help="run only the rows that have one of these words")
+    parser.add_argument("--size", choices=SIZES, help="run only this size")
+    parser.add_argument("--patience", type=float, default=3, help="seconds after which Stop is pressed")
+    given = parser.parse_args()
+    if given.size:
+        header = ("Feature", "Result", "Longest stall", "Own step", "Remarks")
+        print_table(header, rows(given.size, given.shared.absolute(), given.words, given.patience))
+        return
+    for size in SIZES:
+        subprocess.check_call([sys.executable, "-m", "benchmarks.stalls", *sys.argv[1:], "--size", size])
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main()
