@@ -21,7 +21,7 @@ MAX_FORMULA_STEPS = 2**28
 
 def check_node_count(count: int) -> None:
     if count > MAX_NODES:
-        raise TooLarge(f"The network has {count:,} nodes; the limit is {MAX_NODES:,}.")
+        raise TooLarge(f"The model has {count:,} nodes; the limit is {MAX_NODES:,}.")
 
 
 def check_parent_count(node: str, count: int) -> None:

@@ -64,7 +64,7 @@ def guess_roles(net: Network) -> Network:
 
 def likely_faults(node: Node) -> tuple[str, ...]:
     """All states but those named like “Normal” or “No”. Of two with other names, the rarer."""
-    faults = tuple(state for state in node.states if state.casefold() not in ABSENT | SOUND)
+    faults = tuple(state for state in node.states if node.state_label(state).casefold() not in ABSENT | SOUND)
     if len(node.states) == 2:
         shares = node.distribution.averaged(
             [
@@ -73,7 +73,7 @@ def likely_faults(node: Node) -> tuple[str, ...]:
             ]
         )
         usual = len(faults) == 1 and not node.parents and shares[node.index(faults[0])] > _USUAL
-        if len(faults) != 1 or (usual and faults[0].casefold() in PRESENT):
+        if len(faults) != 1 or (usual and node.state_label(faults[0]).casefold() in PRESENT):
             return (node.states[int(shares.argmin())],)
     return faults or node.states
 

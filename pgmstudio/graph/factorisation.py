@@ -24,7 +24,8 @@ class Factorisation:
     factors: tuple[Factor, ...]
     parameters: int
     #: Those of one table over all the nodes. Show it with `readable`: it can have thousands of digits.
-    joint_parameters: int
+    #: None if a node is continuous.
+    joint_parameters: int | None
 
     #: Whether the factors are potentials, whose product must be divided by the partition function.
     undirected: bool = False
@@ -42,8 +43,8 @@ def factorisation(net: Network) -> Factorisation:
         if net.undirected:
             text = f"φ({given or node.label})"
         factors.append(Factor(node.name, text, node.distribution.free_parameters))
-    cells = math.prod(len(node.states) for node in net)
-    return Factorisation(tuple(factors), net.free_parameters, cells - 1, net.undirected)
+    joint = None if net.continuous else math.prod(len(node.states) for node in net) - 1
+    return Factorisation(tuple(factors), net.free_parameters, joint, net.undirected)
 
 
 def readable(count: int) -> str:

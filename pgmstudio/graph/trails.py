@@ -139,8 +139,8 @@ def _step(net: Network, flow: Flow, name: str, arrives_forward: bool, leaves_for
             f"It is {'forced by an intervention' if name in flow.cut else 'known'}, so it blocks the trail."
         )
     elif opener == name:
-        reason = "Its finding leaves more than one state possible, so evidence still passes."
+        reason = "Its finding leaves more than one state possible, so information still passes."
     else:
-        reason = "It is not known, so evidence passes."
+        reason = "It is not known, so information passes."
     what = "a link in a chain" if junction is Junction.CHAIN else "a common cause"
     return Step(name, junction, name in flow.known, f"{label} is {what}. {reason}")

@@ -21,7 +21,7 @@ class Kind(IntEnum):
     @property
     def explanation(self) -> str:
         return {
-            Kind.DRAFT: "Beliefs use the old numbers until the row adds up to 100%.",
+            Kind.DRAFT: "Probabilities use the old numbers until the row adds up to 100%.",
             Kind.PLACEHOLDER: "Equal shares stand in (a placeholder) until someone gives numbers.",
             Kind.REVIEW: "The numbers were derived when the graph or states changed. Check that they hold.",
         }[self]

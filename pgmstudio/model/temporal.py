@@ -18,7 +18,9 @@ from pgmstudio.notation import counted
 
 P = ParamSpec("P")
 
-FIRST_STEP_NOTICE = "This model changes over time, and these findings and beliefs are for its first step."
+FIRST_STEP_NOTICE = (
+    "This model changes over time, and these findings and probabilities are for its first step."
+)
 #: The widest card and a gap, and the same for most cards' height.
 _STEP_WIDTH = 280.0
 _ROW_HEIGHT = 170.0

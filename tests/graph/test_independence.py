@@ -140,3 +140,7 @@ def test_factorisation_counts_parameters():
     assert str(found).startswith("P(Burglary) × P(Earthquake) × P(Alarm rings | Burglary, Earthquake)")
     assert readable(factorisation(pgm.load("alarm")).joint_parameters) == "about 1.7 × 10¹⁶"
     assert readable(10**20_000 - 10**19_990) == "about 1.0 × 10²⁰⁰⁰⁰"
+
+
+def test_a_continuous_model_has_no_joint_table_to_count():
+    assert factorisation(pgm.load("heights")).joint_parameters is None

@@ -87,6 +87,8 @@ def of_network(net: Network, findings: Findings) -> Reading:
     if not net:
         return Reading("Factorisation", "Add nodes and join them, and this tab will say what they imply.")
     found, cut = factorisation(net), interventions(findings)
+    joint = found.joint_parameters
+    kind = "potentials" if net.undirected else "distributions" if net.continuous else "tables"
     rows = (
         Row(
             f"{'× ' if index else ''}{factor.text}  ·  {counted(factor.parameters, 'parameter')}"
@@ -97,9 +99,8 @@ def of_network(net: Network, findings: Findings) -> Reading:
     )
     return Reading(
         "Factorisation, before dividing by Z" if net.undirected else "Factorisation",
-        f"These {'potentials' if net.undirected else 'tables'} "
-        f"need {counted(found.parameters, 'parameter')}. "
-        f"One full joint table would need {readable(found.joint_parameters)}.",
+        f"These {kind} need {counted(found.parameters, 'parameter')}."
+        + ("" if joint is None else f" One full joint table would need {readable(joint)}."),
         "Select a node to light up its relations, or Ctrl+click two to see the trails between them.",
         tuple(rows),
     )

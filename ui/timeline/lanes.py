@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from pgmstudio.analysis.sequences.stretches import usual_state
 from pgmstudio.model import Indexes, Node
+from pgmstudio.model.state_words import usual_state
 from pgmstudio.notation import percent
 
 from .. import theme
@@ -32,7 +32,7 @@ def state_colours(node: Node) -> list[QColor]:
     named = [scheme.border, scheme.diagnosis, scheme.accent, scheme.success, scheme.forced, scheme.warning]
     more = [QColor.fromHsvF(0.618 * at % 1, 0.5, 0.8) for at in range(len(node.states) - len(named))]
     quiet, *loud = [*map(QColor, named), *more][: len(node.states)]
-    place = usual_state(node)
+    place = usual_state(node.states)
     return [*loud[:place], quiet, *loud[place:]]
 
 

@@ -22,6 +22,7 @@ def claim(net: Network, check: Check) -> str:
     where = "with no findings" if check.case is None else f"in the case “{check.case}”"
     if check.finding is not None:
         name, state = check.finding
+        state = net[name].state_label(state) if name in net else state
         where = "" if check.case is None else f" {where}"
         return f"“{_listed(net, [name])}: {state}” {check.expect.replace('-', ' ')} {what}{where}."
     if check.expect is Expect.FIRST:

@@ -13,7 +13,7 @@ from pgmstudio.analysis.roles import roles_of
 from pgmstudio.errors import TooLarge
 from pgmstudio.model import Findings, Floats, Node
 from pgmstudio.model.findings import likelihood, observed_state
-from pgmstudio.model.state_words import ABSENT, PRESENT
+from pgmstudio.model.state_words import affirms
 from pgmstudio.notation import Approximate, approximate
 from pgmstudio.progress import Progress, unwatched
 
@@ -30,7 +30,7 @@ _NO_BITS = 1e-12
 UNEXPLAINED = "No reasons are given, and the findings were not checked for conflict."
 _NEAR_THRESHOLD = "Advice near its threshold may be wrongly given or left out."
 _MEASURED = "Ranking tests and giving reasons need states, and this model has continuous nodes."
-_UNRANKED = "Ranking tests and giving reasons need exact beliefs, which are out of reach here."
+_UNRANKED = "Ranking tests and giving reasons need exact probabilities, which are out of reach here."
 
 
 @dataclass(frozen=True)
@@ -171,9 +171,12 @@ def _differential(engine: Engine, beliefs: Beliefs, progress: Progress) -> tuple
         alone = len(faults) == 1
         if len(states) > 1 and (alone or len(states) == len(node.states) or len(states) > _MAX_GRADES):
             # A disease's name speaks for itself, but a grade such as “2” or “48 and over” needs its node's.
-            named = alone and not node.intervals and all(any(map(str.isalpha, each)) for each in states)
-            groups = {state if named else _label(node, (state,)): (state,) for state in states}.items()
-            labelled: Iterable[tuple[str, tuple[str, ...]]] = groups
+            titles = [node.state_label(state) for state in states]
+            named = alone and not node.intervals and all(any(map(str.isalpha, each)) for each in titles)
+            labelled: list[tuple[str, tuple[str, ...]]] = [
+                (title if named else _label(node, (state,)), (state,))
+                for title, state in zip(titles, states, strict=True)
+            ]
         else:
             labelled = [(_label(node, states), states)]
         lines += [
@@ -190,10 +193,11 @@ def share(belief: dict[str, float], states: Sequence[str]) -> float:
 
 
 def _label(node: Node, states: Sequence[str]) -> str:
-    others = [state.casefold() for state in node.states if state not in states]
-    if len(others) == 1 and others[0] in ABSENT and (len(states) > 1 or states[0].casefold() in PRESENT):
+    says = {state: affirms(node.state_label(state), node.state_labels) for state in node.states}
+    others = [says[state] for state in node.states if state not in states]
+    if others == [False] and (len(states) > 1 or says[states[0]]):
         return node.label
-    return f"{node.label} ({states[0] if len(states) == 1 else 'faulty'})"
+    return f"{node.label} ({node.state_label(states[0]) if len(states) == 1 else 'faulty'})"
 
 
 def _advice(engine: Engine, beliefs: Beliefs) -> tuple[DueAdvice, ...]:

@@ -71,7 +71,7 @@ def explain(
     progress: Progress = unwatched,
 ) -> Explanation:
     """Why the node is as likely as it is to be in one of these states. Three propagations per finding."""
-    engine.network.require_static("Explaining a belief")
+    engine.network.require_static("An explanation")
     engine.network.require_discrete("An explanation")
     inquiry = Inquiry(engine, findings, node, states, progress)
     prior, posterior, without, alone = inquiry.prior, inquiry.posterior, inquiry.without, inquiry.alone

@@ -140,6 +140,8 @@ def _cell(net: Network, name: str, position: int) -> ZeroCell:
     node = net[name]
     row, column = divmod(position, len(node.states))
     given = zip(node.parents, net.row_states(name, row), strict=True)
-    condition = " and ".join(f"{net[parent].label} is “{state}”" for parent, state in given)
-    label = f"{node.label} is never “{node.states[column]}”"
+    condition = " and ".join(
+        f"{net[parent].label} is “{net[parent].state_label(state)}”" for parent, state in given
+    )
+    label = f"{node.label} is never “{node.state_labels[column]}”"
     return ZeroCell(name, row, node.states[column], f"{label} when {condition}" if condition else label)

@@ -49,8 +49,10 @@ class _OfTable(Parameters):
 
     def words(self, row: int, column: int) -> str:
         given = zip(self.node.parents, self.net.row_states(self.node.name, row), strict=True)
-        condition = ", ".join(f"{self.net[parent].label}: {state}" for parent, state in given)
-        return f"{self.node.states[column]}{', if ' if condition else ''}{condition}"
+        condition = ", ".join(
+            f"{self.net[parent].label}: {self.net[parent].state_label(state)}" for parent, state in given
+        )
+        return f"{self.node.state_labels[column]}{', if ' if condition else ''}{condition}"
 
     def with_row(self, row: int, values: Floats) -> Distribution:
         return self._table.with_rows([row], [values])
@@ -74,12 +76,12 @@ class _OfGate(Parameters):
 
     def words(self, row: int, column: int) -> str:
         if row == 0:
-            return f"{self.node.states[column]}, from the leak"
+            return f"{self.node.state_labels[column]}, from the leak"
         axis, state = self._causes[row - 1]
         parent = self.net[self.node.parents[axis]]
         # The editor shows what is seen, which is more.
         aside = " (without the leak)" if self._gate.base[self._gate.severity[0]] < 1 else ""
-        return f"{self.node.states[column]}, from {parent.label}: {parent.states[state]}{aside}"
+        return f"{self.node.state_labels[column]}, from {parent.label}: {parent.state_labels[state]}{aside}"
 
     def with_row(self, row: int, values: Floats) -> Distribution:
         if row == 0:
@@ -125,7 +127,7 @@ class _OfComponent(Parameters):
         self._component = component
 
     def words(self, row: int, column: int) -> str:
-        return f"{self.node.states[column]}, over the mission"
+        return f"{self.node.state_labels[column]}, over the mission"
 
     def with_row(self, row: int, values: Floats) -> Distribution:
         part = self._component

@@ -8,18 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pgmstudio.model import Floats, Indexes, Node
-from pgmstudio.model.state_words import ABSENT, SOUND
+from pgmstudio.model.state_words import usual_state
 from pgmstudio.notation import counted, listed, percent
 
 if TYPE_CHECKING:
     from pgmstudio.inference.temporal.results import SequenceBeliefs
 
 _MOST_NAMED = 4
-
-
-def usual_state(node: Node) -> int:
-    """The state that is named like “No” or “Normal”, or else the first."""
-    return next((at for at, state in enumerate(node.states) if state.casefold() in ABSENT | SOUND), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +43,10 @@ class Stretches:
     @property
     def sentence(self) -> str:
         node, lengths = self.node, self.ends - self.starts
-        opening, usual = f"On the most probable path, {node.label} was", node.state_labels[usual_state(node)]
+        opening, usual = (
+            f"On the most probable path, {node.label} was",
+            node.state_labels[usual_state(node.states)],
+        )
         if not len(self):
             step, chance = self.doubt
             doubt = f" The doubt is greatest at step {step + 1:,}: {percent(chance)}% that it was not."
@@ -73,7 +71,11 @@ class Stretches:
 def stretches(result: SequenceBeliefs, name: str, which: int = 0) -> Stretches:
     """Of a node with states, in the sequence with the number `which`."""
     node, rows = result.network[name], slice(*result.sequences.bounds[which : which + 2].tolist())
-    path, smoothed, usual = result.path_codes[name][rows], result.smoothed[name][rows], usual_state(node)
+    path, smoothed, usual = (
+        result.path_codes[name][rows],
+        result.smoothed[name][rows],
+        usual_state(node.states),
+    )
     starts = np.flatnonzero(np.append(True, path[1:] != path[:-1]))
     ends, states = np.append(starts[1:], len(path)), path[starts].astype(np.intp)
     means = np.add.reduceat(smoothed[np.arange(len(path)), path], starts) / (ends - starts)

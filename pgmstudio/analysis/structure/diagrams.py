@@ -169,7 +169,7 @@ def _joined(
 
 def _variable(node: Node) -> Shape:
     box = Box.around(node.position or (0, 0), _size([node.label]))
-    tip = f"{node.label}: {counted(len(node.states), 'state')}"
+    tip = f"{node.label}: {'continuous' if node.continuous else counted(len(node.states), 'state')}"
     return Shape("variable", box, [node.label], (node.name,), tip)
 
 

@@ -31,7 +31,7 @@ def draw_sequence(
     if not 0 <= blank <= 1:
         raise StudioError(f"The share of cells to blank is {blank:g}. It must be from 0 to 1.")
     if steps > (most := MAX_SAMPLE_BYTES // (len(net) * _BYTES_A_CELL)):
-        raise TooLarge(f"{steps:,} steps would not fit in memory; the limit for this network is {most:,}.")
+        raise TooLarge(f"{steps:,} steps would not fit in memory; the limit for this model is {most:,}.")
     place = {name: at for at, name in enumerate(net.names)}
     nodes = [net[name] for name in net.order if not net[name].previous]
     # Each cell holds a random number until its turn comes to be a state or a value.

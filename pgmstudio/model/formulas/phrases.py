@@ -3,7 +3,7 @@
 from pgmstudio.model.formulas.scope import Scope, Variable
 from pgmstudio.model.formulas.tokens import spelled
 from pgmstudio.model.intervals import quantity
-from pgmstudio.model.state_words import ABSENT, SOUND
+from pgmstudio.model.state_words import usual_state
 
 #: Where a phrase is to be filled in.
 GAP = "…"
@@ -41,7 +41,7 @@ def gates(scope: Scope) -> dict[str, str]:
     quorums = {"OR: any parent": "any", "AND: all parents": "all"} if parents else {}
     if last > 2:
         quorums[f"k of n: at least 2 of {last}"] = "at least 2"
-    sound = _sound(node)
+    sound = usual_state(node.states)
     failed = spelled(node.states[0 if sound == len(node.states) - 1 else -1])
     otherwise = spelled(node.states[sound])
     return {
@@ -49,13 +49,8 @@ def gates(scope: Scope) -> dict[str, str]:
     }
 
 
-def _sound(variable: Variable) -> int:
-    """The state that is named like “OK” or “No”, or else the first."""
-    return next((at for at, state in enumerate(variable.states) if state.casefold() in ABSENT | SOUND), 0)
-
-
 def _faulty(parent: Variable) -> str:
-    sound, name = _sound(parent), spelled(parent.name)
+    sound, name = usual_state(parent.states), spelled(parent.name)
     if len(parent.states) == 2:
         return f"{name} is {spelled(parent.states[1 - sound])}"
     return f"{name} != {spelled(parent.states[sound])}"
