@@ -12,7 +12,6 @@ from pgmstudio.formats.uai.evidence import is_evidence, read_evidence
 from pgmstudio.model import Do, Finding, Findings, Network, Node, RuledOut
 from pgmstudio.model.findings import describe, likelihood, observed_state, observed_value
 from pgmstudio.model.intervals import looks_numeric, read_measurement
-from pgmstudio.model.temporal import FIRST_STEP_NOTICE
 from pgmstudio.storage.reading import decoded, naming, read_bytes
 
 _SIGN = re.compile("!=|=|~")
@@ -46,8 +45,6 @@ def gather(
         if (state := observed_value(finding) if node.continuous else observed_state(node, finding)) is None:
             raise ModelError(f"“{text}” is not an intervention. Write --do NAME=STATE.")
         _add(findings, node, Do(state))
-    if net.temporal:
-        tell(f"{FIRST_STEP_NOTICE} For all its steps, use “pgmstudio sequence”.")
     if notice := net.unset_notice(findings):
         tell(f"{notice} Set one with -e NAME=STATE.")
     return findings

@@ -11,7 +11,7 @@ from typer import Option
 import pgmstudio as pgm
 from pgmstudio.cli import options, partition, plates
 from pgmstudio.cli.entered import Entered
-from pgmstudio.cli.output import print_json, printable
+from pgmstudio.cli.output import print_json, printable, tell
 from pgmstudio.cli.questions import Question
 from pgmstudio.errors import StudioError
 from pgmstudio.formats import load
@@ -20,6 +20,7 @@ from pgmstudio.inference.methods import AUTO, JUNCTION_TREE, METHODS, Approach
 from pgmstudio.model import Finding, Node
 from pgmstudio.model.findings import describe
 from pgmstudio.model.intervals import quantity
+from pgmstudio.model.temporal import FIRST_STEP_NOTICE
 from pgmstudio.notation import Approximate, approximate, percent, rounded
 
 _BAR_WIDTH = 24
@@ -56,6 +57,8 @@ def query(
         return
     engine = pgm.compile(net, method=method, seed=seed, samples=samples)
     beliefs = engine.query(findings)
+    if net.temporal:
+        tell(f"{FIRST_STEP_NOTICE} For all its steps, use “pgmstudio sequence”.")
     totals = partition.totals(engine, findings, beliefs)
     unset = [node.name for node in net.unset_decisions(findings)]
     if as_json:

@@ -45,6 +45,9 @@ class Question:
 
     def answer(self, net: Network, findings: Findings, as_json: bool) -> None:
         names = [name for text in self.joint or self.best or () for name in _names(net, text)]
+        purpose = "A joint table" if self.joint else "Finding the most probable states"
+        net.require_static(purpose)
+        net.require_discrete(purpose)
         engine = pgm.compile(net)
         case = queries.case_probability(engine, findings)
         standing = {"log_evidence": case.log_probability, "method": JUNCTION_TREE, "exact": True}

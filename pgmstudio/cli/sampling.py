@@ -33,7 +33,7 @@ def sample(
     if entered:
         net.require_static("Sampling with findings")
     hidden = [named(net, each).name for each in hide or ()]
-    findings = {} if net.temporal else entered.findings(net)
+    findings = entered.findings(net)
     from pgmstudio.learning.sampling import write_sample
 
     if seed is None:

@@ -48,6 +48,7 @@ def sensitivity(
     if sum(option is not None for option in (odds, points, goal)) > 1:
         raise StudioError("Use only one of --odds, --points and --goal.")
     net = load(model)
+    net.require_plain("Sensitivity analysis", "It has no probabilities to vary.")
     findings = entered.findings(net)
     name, state = None, ""
     if target is not None:

@@ -61,3 +61,18 @@ def test_json_is_strict_and_ascii(capsys):
 
 def test_columns_allow_for_wide_letters():
     assert list(aligned([("病気", "1"), ("a", "100")], figures=True)) == ["病気    1", "a     100"]
+
+
+@pytest.mark.parametrize(
+    ("line", "subject"),
+    [
+        ("diagnose casino", "Diagnosis"),
+        ("sensitivity casino", "Sensitivity analysis"),
+        ("query casino --mpe", "Finding the most probable states"),
+        ("query heights --joint Sex", "A joint table"),
+    ],
+)
+def test_a_refusal_is_one_message_about_what_was_asked(capsys, line, subject):
+    assert main(line.split()) == 2
+    [message] = capsys.readouterr().err.splitlines()
+    assert message.startswith(f"pgmstudio: {subject} ")
