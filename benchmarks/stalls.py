@@ -30,7 +30,7 @@ SIZES = {"usual": ("ALARM", 10_000), "tenfold": ("10 ALARMs", 100_000), "large":
 #: Commands that open a page, or change what the canvas shows.
 PAGES = (
     *("compare-saved", "compare-cases", "best-explanations", "joint-table", "sensitivity", "tune"),
-    *("factorisation", "show-Moral graph", "show-Junction tree", "compare-methods", "learning-curve"),
+    *("factorisation", "moral-graph", "junction-tree", "compare-methods", "learning-curve"),
 )
 #: Later rows build on these, so they are never left out.
 ALWAYS = ("Open", "Select a node", "Open ALARM again", "Sample", "Export data as CSV", "Import CSV")

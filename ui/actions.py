@@ -1,33 +1,27 @@
 """Commands as data. Menus, the toolbar, shortcuts and Ctrl+K are all made from the same table."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from operator import is_not
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from .field_words import FIELD_WORDS
 from .needs import Need
 from .session import Session
 from .text import literal
 
-MENUS = ("&File", "&Edit", "&View", "&Network", "F&indings", "&Data", "&Analyse", "&Help")
-
 
 @dataclass(frozen=True)
 class Command:
-    #: Unique, such as "undo". The toolbar, context menus and tests find a command by it.
+    #: Unique, such as "undo". The menus, the toolbar and tests find a command by it.
     key: str
     text: str
-    #: Where it stands: "Edit", or "Edit/Align" for a submenu.
-    menu: str
     run: Callable[[], object]
     tip: str
     shortcuts: tuple[str, ...] = ()
-    #: Commands of one group stand together, and groups are in ascending order.
-    group: int = 0
     enabled: Callable[[], object] | None = None
     checked: Callable[[], bool] | None = None
     #: If given, the shortcuts work only while this widget has the focus.
@@ -106,40 +100,6 @@ class Actions:
                 self._words[command.key] = text, reason or tip
                 action.setText(text)
                 action.setToolTip(literal(reason) if reason else _with_keys(tip, action))
-
-    def fill(self, tops: Mapping[str, QMenu]) -> None:
-        """Put the commands into the menu bar's menus, which are given by title."""
-        menus = dict(tops)
-        last_group: dict[str, int] = {}
-        for command, action in sorted(self, key=lambda entry: entry[0].group):
-            top, _, submenu = command.menu.partition("/")
-            if last_group.setdefault(top, command.group) != command.group:
-                menus[top].addSeparator()
-                last_group[top] = command.group
-            if command.menu not in menus:
-                menus[command.menu] = menus[top].addMenu(submenu)
-            menus[command.menu].addAction(action)
-        for menu in menus.values():
-            menu.setToolTipsVisible(True)
-            menu.aboutToShow.connect(self.refresh)
-
-    def context_menu(self, keys: Iterable[str], parent: QWidget) -> QMenu:
-        """A menu of these commands. An empty key is a separator, and what makes no sense is left out."""
-        menu = QMenu(parent, toolTipsVisible=True)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        submenus = {"": menu}
-        for key in keys:
-            if not key:
-                menu.addSeparator()
-                continue
-            command, action = self._entries[key]
-            if self.reason(command):
-                continue
-            title = command.menu.partition("/")[2]
-            if title not in submenus:
-                submenus[title] = menu.addMenu(title)
-            submenus[title].addAction(action)
-        return menu
 
     def _action(self, window: QWidget, command: Command) -> QAction:
         action = QAction(command.text, window, checkable=command.checked is not None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
@@ -24,7 +25,7 @@ def window_commands(window: MainWindow) -> list[Command]:
 
 # fmt: off
 def _file(window: MainWindow) -> list[Command]:
-    file = window.file
+    file, bench = window.file, window.workbench
 
     def examples() -> None:
         from .gallery import Gallery
@@ -32,41 +33,39 @@ def _file(window: MainWindow) -> list[Command]:
         Gallery(window, window.session.jobs, file.open).open()
 
     def export() -> None:
-        from .export import export_picture
+        from .export import export_picture, export_structure
+
+        graphs = {kind.name: kind.extensions for kind in formats.FORMATS if kind.loads is None}
+
+        def write(path: Path) -> None:
+            if any(path.suffix.lower() in extensions for extensions in graphs.values()):
+                export_structure(window.session, path)
+            else:
+                export_picture(window.canvas, path)
 
         window.commit_typing()
-        draw = partial(export_picture, window.canvas)
-        dialogs.choose_destination(window, "Export a picture", PICTURES, file.stem, draw)
-
-    def export_graph() -> None:
-        from .export import export_structure
-
-        window.commit_typing()
-        kinds = {kind.name: kind.extensions for kind in formats.FORMATS if kind.loads is None}
-        write = partial(export_structure, window.session)
-        dialogs.choose_destination(window, "Export for Graphviz", kinds, file.stem, write)
+        dialogs.choose_destination(window, "Export a picture", {**PICTURES, **graphs}, file.stem, write)
 
     return [
-        Command("new", "&New", "File", file.new, "Start an empty model", ("Ctrl+N",)),
-        Command("new-window", "New &window", "File", window.open_another,
+        Command("new", "New model", file.new, "Start an empty model", ("Ctrl+N",)),
+        Command("new-window", "New window", window.open_another,
                 "Work on another model beside this one", ("Ctrl+Shift+N",)),
-        Command("open", "&Open…", "File", lambda: file.choose(window.open_path),
-                "Open a model file", ("Ctrl+O",), 1),
-        Command("examples", "Open an exa&mple…", "File", examples,
-                "Choose one of the models that come with pgmstudio", ("Ctrl+Shift+O",), 1),
-        Command("recover", "Recover &unsaved work", "File", lambda: window.recovery.offer(asked=True),
-                "Get back the changes that were kept when pgmstudio last stopped without closing", (), 1),
-        Command("save", "&Save", "File", file.save, "Save the model, without the findings", ("Ctrl+S",), 2),
-        Command("save-as", "Save &as…", "File", file.save_as,
-                "Save under another name or in another format", ("Ctrl+Shift+S",), 2),
-        Command("export", "&Export a picture…", "File", export,
-                "Save the drawing with its bars as PNG, SVG or PDF", ("Ctrl+E",), 3,
-                enabled=lambda: len(window.session.network)),
-        Command("export-graph", "Export for &Graphviz…", "File", export_graph,
-                "Save the nodes and arcs, without their numbers, for other drawing tools (DOT)", (), 3,
-                enabled=lambda: len(window.session.network)),
-        Command("close", "&Close window", "File", window.close, "Close this window", ("Ctrl+W",), 90),
-        Command("quit", "&Quit", "File", window.quit, "Close every window", ("Ctrl+Q",), 90),
+        Command("open", "Open…", lambda: file.choose(window.open_path),
+                "Open a model file", ("Ctrl+O",)),
+        Command("examples", "Open an example…", examples,
+                "Choose one of the models that come with pgmstudio", ("Ctrl+Shift+O",)),
+        Command("recover", "Recover unsaved work", lambda: window.recovery.offer(asked=True),
+                "Get back the changes that were kept when pgmstudio last stopped without closing"),
+        Command("save", "Save", file.save, "Save the model, without the findings", ("Ctrl+S",)),
+        Command("save-as", "Save as…", file.save_as,
+                "Save under another name or in another format", ("Ctrl+Shift+S",)),
+        Command("export", "Export a picture…", export,
+                "Save the drawing as PNG, SVG or PDF, or its nodes and arcs for Graphviz (DOT)",
+                ("Ctrl+E",), enabled=lambda: len(window.session.network)),
+        Command("close-page", "Close page", lambda: bench.close_page(bench.currentWidget()),
+                "Close the page below the canvas. It comes back as it was", ("Ctrl+W",), bench.count),
+        Command("close", "Close window", window.close, "Close this window", ("Ctrl+Shift+W",)),
+        Command("quit", "Quit", window.quit, "Close every window", ("Ctrl+Q",)),
     ]
 
 
@@ -78,14 +77,14 @@ def _edit(window: MainWindow) -> list[Command]:
         window.inspector.focus_table()
 
     return [
-        Command("undo", "Undo", "Edit", session.undo, "Take back the last step", ("Ctrl+Z",),
+        Command("undo", "Undo", session.undo, "Take back the last step", ("Ctrl+Z",),
                 enabled=lambda: session.history.undo_label),
-        Command("redo", "Redo", "Edit", session.redo, "Do the undone step again", ("Ctrl+Shift+Z", "Ctrl+Y"),
+        Command("redo", "Redo", session.redo, "Do the undone step again", ("Ctrl+Shift+Z", "Ctrl+Y"),
                 enabled=lambda: session.history.redo_label),
-        Command("find", "Find a node or command", "Edit", window.finder.setFocus,
-                "Search by typing", ("Ctrl+K", "Ctrl+F"), 90),
-        Command("edit-table", "Edit &table", "Network", edit_table,
-                "Type the selected node's conditional probabilities", ("Ctrl+T",), 90,
+        Command("find", "Find a node or command", window.finder.setFocus,
+                "Search nodes, findings and commands by typing", ("Ctrl+K", "Ctrl+F")),
+        Command("edit-table", "Edit table", edit_table,
+                "Type the selected node's conditional probabilities", ("Ctrl+T",),
                 enabled=lambda: session.node),
     ]
 
@@ -106,14 +105,16 @@ def _view(window: MainWindow) -> list[Command]:
             dock.setGeometry(window.geometry().adjusted(160, 140, -160, -140))
 
     return [
-        Command("panels", "Side panels", "View", toggle_panels, "Show or hide the panels", ("F9",), 90,
+        Command("panels", "Side panels", toggle_panels, "Show or hide the panels", ("F9",),
                 checked=lambda: not docks[0].isHidden()),
-        Command("detach", "Table in its own window", "View", detach, "Give a wide table more room", (), 90,
+        Command("detach", "Table in its own window", detach, "Give a wide table more room",
                 checked=window.inspector_dock.isFloating),
-        Command("next-area", "Go to the next panel", "View", window.focus_next_area,
-                "Move the keyboard between the canvas and the panels", ("F6",), 90),
+        Command("next-area", "Go to the next panel", window.focus_next_area,
+                "Move the keyboard between the canvas, the page below it and the panels", ("F6",)),
+        Command("previous-area", "Go to the previous panel", partial(window.focus_next_area, -1),
+                "Move the keyboard the other way round", ("Shift+F6",)),
         *(
-            Command(f"theme-{choice}", text, "View/Theme", partial(theme.choose, choice), tip, (), 91,
+            Command(f"theme-{choice}", text, partial(theme.choose, choice), tip,
                     checked=partial(theme.is_chosen, choice))
             for choice, text, tip in (
                 ("system", "As the system", "Follow the system's light or dark setting"),
@@ -137,16 +138,16 @@ def _findings(window: MainWindow) -> list[Command]:
             form.show()
 
     return [
-        Command("uncertain-finding", "Enter an &uncertain finding…", "Findings", uncertain,
+        Command("uncertain-finding", "Enter an uncertain finding…", uncertain,
                 "Weigh the selected node's states by what you saw (likelihood evidence)",
                 ("Ctrl+L",), enabled=lambda: session.node, needs=needs.states),
-        Command("retract-finding", "&Retract finding", "Findings",
+        Command("retract-finding", "Retract finding",
                 lambda: session.retract(*session.selection),
-                "Take back the findings of the selected nodes", (), 90,
+                "Take back the findings of the selected nodes",
                 enabled=lambda: session.findings.keys() & session.selection),
-        Command("clear-findings", "&Clear findings", "Findings",
+        Command("clear-findings", "Clear findings",
                 lambda: session.set_findings("clear findings", {}),
-                "Take back every finding, ready for a new case", ("Ctrl+Shift+L",), 90,
+                "Take back every finding, ready for a new case", ("Ctrl+Shift+L",),
                 enabled=lambda: session.findings),
     ]
 
@@ -168,11 +169,11 @@ def _help(window: MainWindow) -> list[Command]:
         show_manual(window, file)
 
     return [
-        Command("tutorial", "&Tutorial", "Help", lambda: manual("tutorial.md"),
+        Command("tutorial", "Tutorial", lambda: manual("tutorial.md"),
                 "Ten minutes from a first finding to a model of your own"),
-        Command("manual", "&Manual", "Help", manual, "Read and search the manual, offline", ("Shift+F1",)),
-        Command("help", "&Gestures and keys", "Help", keys,
+        Command("manual", "Manual", manual, "Read and search the manual, offline", ("Shift+F1",)),
+        Command("help", "Gestures and keys", keys,
                 "List every gesture and keyboard shortcut", ("F1",)),
-        Command("about", "&About pgmstudio", "Help", about, "Show the version"),
+        Command("about", "About pgmstudio", about, "Show the version"),
     ]
 # fmt: on

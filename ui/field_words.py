@@ -8,7 +8,7 @@ FIELD_WORDS = {
     "arrange": ("Arrange", "Lay the model out, with linked variables near each other"),
     "copy": ("Copy", "Copy variables, with the links among them, and notes"),
     "duplicate": ("Duplicate", "Add a copy of the selection"),
-    "edit-table": ("Edit &weights", "Type the weights of the selected variable, link or factor (potential)"),
+    "edit-table": ("Edit weights", "Type the weights of the selected variable, link or factor (potential)"),
     "factorisation": ("Factorisation", "The model as a product of its potentials"),
     "trails": ("Paths between two variables", "See how a finding passes, or what separates them"),
     "light-blanket": ("Markov blanket", "Light up the selected variable's neighbours"),
@@ -16,6 +16,6 @@ FIELD_WORDS = {
         "Connected, given the findings",
         "Light up what the findings do not separate from it",
     ),
-    "Table": ("Table", "The weights of the variable, link or factor (its potential)."),
-    "Graph": ("Graph", "What the links say: neighbours, paths and separation."),
+    "Table": ("Table", "The weights of the variable, link or factor (its potential)"),
+    "Graph": ("Graph", "What the links say: neighbours, paths and separation"),
 }

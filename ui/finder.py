@@ -20,6 +20,8 @@ from pgmstudio.model.findings import with_finding
 from pgmstudio.model.intervals import looks_numeric, read_measurement
 
 from .actions import Actions
+from .menu_bar import PLACES
+from .search_words import FIRST, SYNONYMS
 from .session import Session
 from .text import describe
 
@@ -38,15 +40,20 @@ class Match:
     keywords: str = ""
     #: Why it cannot be done, which stands below its text.
     reason: str = ""
+    #: What other programs and textbooks call it, between commas.
+    synonyms: str = ""
 
     def rank(self, typed: str) -> int | None:
         """Lower is better, and None is no match."""
         text, words = self.text.casefold().replace(":", ""), typed.split()
-        if typed in (text, self.keywords.casefold()):
+        if typed in (text.rstrip("…"), self.keywords.casefold()):
             return 0
+        if typed in self.synonyms.split(", "):
+            return 1
         if all(word in text for word in words):
             return 1 if text.startswith(typed) else 2
-        return 3 if all(word in f"{text} {self.keywords.casefold()}" for word in words) else None
+        anywhere = f"{text} {self.keywords.casefold()} {self.synonyms}"
+        return 3 if all(word in anywhere for word in words) else None
 
 
 class Finder(QLineEdit):
@@ -104,20 +111,22 @@ class Finder(QLineEdit):
                 for state in node.states:
                     enter = partial(self._enter, node.name, state)
                     yield Match(describe_finding(node, state), "Enter finding", enter, f"{node.name} {state}")
-        actions, unsuitable, offered = self._actions, [], set()
+        yield from sorted(self._commands(), key=lambda match: bool(match.reason))
+
+    def _commands(self) -> Iterator[Match]:
+        actions = self._actions
+        actions.refresh()
         for command, action in actions:
-            (text, tip), submenu = actions.words(command), command.menu.partition("/")[2]
-            text = (f"{submenu}: {text}" if submenu not in text else text).replace("&", "")
-            # A command may stand in two menus.
-            if (text, tip) in offered:
-                continue
-            offered.add((text, tip))
+            (text, tip), (_, *submenu) = actions.words(command), PLACES[command.key]
+            if submenu and submenu[0].split()[0].casefold() not in text.casefold():
+                text = f"{submenu[0]}: {text}"
+            synonyms = SYNONYMS.get(command.key, "")
             if action.isEnabled():
                 keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                yield Match(text, keys, action.trigger, tip)
-            elif reason := actions.reason(command):
-                unsuitable.append(Match(text, "", partial(session.tell, reason), reason=reason))
-        yield from unsuitable
+                yield Match(text, keys, action.trigger, tip, synonyms=synonyms)
+            else:
+                reason = actions.reason(command) or FIRST.get(command.key, "It has nothing to work on yet.")
+                yield Match(text, "", partial(self._session.tell, reason), reason=reason, synonyms=synonyms)
 
     def _measurements(self, typed: str) -> Iterator[tuple[int, Match]]:
         """Each reading of the words as a numeric node and then a number, with its rank."""

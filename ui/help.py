@@ -7,8 +7,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from .actions import MENUS, Actions
+from .actions import Actions
 from .dialogs import fit_to_screen
+from .menu_bar import MENUS, PLACES
 
 GESTURES = {
     "Click a state": "Enter the finding. Click again to retract it",
@@ -17,8 +18,8 @@ GESTURES = {
     "Alt+click a state": "Force the node to it (an intervention)",
     "Rest the pointer on a state": "Preview that finding on every node",
     "Double-click the canvas": "Add a node",
-    "Drag a node’s handle": "Draw an arc or a link or, onto empty canvas, add a joined node",
-    "Drag an arc’s end": "Reconnect it",
+    "Drag a node's handle": "Draw an arc or a link or, onto empty canvas, add a joined node",
+    "Drag an arc's end": "Reconnect it",
     "Drag on the canvas": "Select several nodes",
     "Wheel or pinch": "Zoom",
     "Space+drag": "Pan",
@@ -30,8 +31,8 @@ CANVAS_KEYS = {
     "Ctrl+arrows": "Select the nearest node in that direction",
     "Ctrl+Shift+arrows": "Add that node to the selection",
     "Arrows": "Move the selection; with Shift, by one pixel",
-    "1 to 9": "Enter the node’s first to ninth state as a finding, or retract it",
-    "Enter, then ↑ ↓": "Go through the node’s states, previewing each. Escape leaves them",
+    "1 to 9": "Enter the node's first to ninth state as a finding, or retract it",
+    "Enter, then ↑ ↓": "Go through the node's states, previewing each. Escape leaves them",
     "Enter on a state": "Enter the finding, or retract it",
     "Shift+Enter on a state": "Rule it out",
     "Alt+Enter on a state": "Force the node to it",
@@ -46,7 +47,7 @@ def show_help(window: QWidget, actions: Actions) -> None:
         keys = [
             (action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), actions.words(command)[1])
             for command, action in actions
-            if command.shortcuts and command.menu.startswith(menu) and not actions.reason(command)
+            if command.shortcuts and PLACES[command.key][0] == menu and not actions.reason(command)
         ]
         if keys:
             rows.append(_section(menu, keys))

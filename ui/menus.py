@@ -30,6 +30,8 @@ NODE_MENU = (
     *("enter-measurement", "uncertain-finding", "retract-finding", ""),
     *("explain", "add-check", "sensitivity", "tune"),
 )
+#: The submenus of the canvas's menu, by the first word of a command's key.
+_FOLDED = {"align": "Align", "distribute": "Align", "light": "Light up"}
 
 
 def add_toolbars(window: MainWindow) -> QToolBar:
@@ -61,7 +63,7 @@ def fill_toolbar(bar: QToolBar, commands: Actions) -> None:
 
 
 def recent_menu(window: MainWindow) -> QMenu:
-    menu = QMenu("Open &recent", window, toolTipsVisible=True)
+    menu = QMenu("Open recent", window, toolTipsVisible=True)
 
     def fill() -> None:
         menu.clear()
@@ -73,6 +75,23 @@ def recent_menu(window: MainWindow) -> QMenu:
         menu.addAction("Clear this list", recent.forget_all)
 
     menu.aboutToShow.connect(fill)
+    return menu
+
+
+def _context_menu(window: MainWindow, keys: list[str]) -> QMenu:
+    """An empty key is a separator, and what makes no sense for the model is left out."""
+    menu, commands = QMenu(window, toolTipsVisible=True), window.commands
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    reasons = {command.key: commands.reason(command) for command, _ in commands if command.key in keys}
+    submenus = {"": menu}
+    for key in keys:
+        if not key:
+            menu.addSeparator()
+        elif not reasons[key]:
+            title = _FOLDED.get(key.partition("-")[0], "")
+            if title not in submenus:
+                submenus[title] = menu.addMenu(title)
+            submenus[title].addAction(commands[key])
     return menu
 
 
@@ -89,7 +108,7 @@ def show_canvas_menu(window: MainWindow, position: QPoint, keys: list[str]) -> N
     # Rules for learning are worth their room in a node's menu only once there is data to learn from.
     if session.node is None or session.data is not None:
         keys = [*keys, "", *learning_menu(commands)]
-    menu = commands.context_menu([*keys, "", *graph_menu(len(session.selection))], window)
+    menu = _context_menu(window, [*keys, "", *graph_menu(len(session.selection))])
     if session.node is not None and commands["force-state"].isEnabled():
         before = commands["enter-measurement" if session.node.takes_numbers else "uncertain-finding"]
         menu.insertMenu(before, force_menu(window, session.node, menu))

@@ -31,13 +31,13 @@ def method_commands(window: MainWindow) -> list[Command]:
         if beliefs is None or beliefs.converged or any(job.lane == "beliefs" for job in jobs.active):
             window.notices.dismiss("convergence")
         elif "convergence" not in window.notices.shown:
-            text = f"The approximate beliefs have not converged, and may be far out. {beliefs.remark}"
+            text = f"The approximate probabilities have not converged, and may be far out. {beliefs.remark}"
             window.notices.show("convergence", "warning", text, lasting=True)
 
     reasoner.changed.connect(warn)
     return [
-        Command(f"method_{key}", _text(key), "Analyse/Method", partial(reasoner.choose, key), method.summary,
-                group=9, checked=partial(chosen, key), needs=_NEEDS.get(key))
+        Command(f"method_{key}", _text(key), partial(reasoner.choose, key), method.summary,
+                checked=partial(chosen, key), needs=_NEEDS.get(key))
         for key, method in METHODS.items()
     ]  # fmt: skip
 

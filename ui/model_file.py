@@ -131,7 +131,7 @@ class ModelFile(QObject):
             save: dict[str, Callable[[], None]] = {"&Save as…": saving.elsewhere}
         else:
             question, save = f"Save the changes to “{self.name}”?", {"&Save": saving.in_place}
-        dialogs.ask(self._window, question, "What you don’t save is lost.", {**save, "&Don’t save": then})
+        dialogs.ask(self._window, question, "What you don't save is lost.", {**save, "&Don't save": then})
 
     def _saving(self, then: Callable[[], None] = lambda: None) -> Saving:
         from .saving import Saving

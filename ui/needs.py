@@ -26,17 +26,18 @@ def undirected(session: Session) -> str:
 
 
 def unplated(session: Session) -> str:
-    return "Not for a model with a plate: unroll it first (Network menu)." if session.network.plates else ""
+    reason = "Not for a model with a plate: unroll it first (Network ▸ Convert)."
+    return reason if session.network.plates else ""
 
 
 def static(session: Session) -> str:
     """A model that repeats neither in time nor in a plate."""
-    reason = "Not for a model that changes over time: unroll it first (Network menu)."
+    reason = "Not for a model that changes over time: unroll it first (Network ▸ Convert)."
     return unplated(session) or (reason if session.network.temporal else "")
 
 
 def discrete(session: Session) -> str:
-    reason = "Not for a model with continuous nodes: make them discrete first (Network menu)."
+    reason = "Not for a model with continuous nodes: make them discrete first (Network ▸ Convert)."
     return reason if session.network.continuous else ""
 
 
@@ -49,7 +50,7 @@ def variable(session: Session) -> str:
 def states(session: Session) -> str:
     """Whatever is selected has states."""
     if (node := session.node) is not None and node.continuous:
-        return "A continuous node has a value, and no states. “Make discrete” (Network menu) gives it some."
+        return "A continuous node has a value and no states. Network ▸ Convert ▸ Make discrete gives it some."
     return variable(session)
 
 

@@ -189,7 +189,7 @@ class Reasoner(QObject):
                 self._jobs.submit("tree", engine.improve, lambda _: None, after_paint=True)
 
         self._jobs.cancel("tree")
-        self._jobs.submit("beliefs", work, adopt, self._fail, "Working out beliefs", after_paint=True)
+        self._jobs.submit("beliefs", work, adopt, self._fail, "Working out probabilities", after_paint=True)
 
     def _propagate(self) -> None:
         assert self._compiled is not None
@@ -199,12 +199,12 @@ class Reasoner(QObject):
             self._compiled = replace(self._compiled, engine=engine)
         self._run += 1
         work = partial(_refined, engine, self._document.findings, partial(self._estimated.emit, self._run))
-        self._jobs.submit("beliefs", work, self._conclude, self._settle, "Working out beliefs")
+        self._jobs.submit("beliefs", work, self._conclude, self._settle, "Working out probabilities")
 
     def _show_estimate(self, run: int, beliefs: Beliefs) -> None:
         job = next((job for job in self._jobs.active if job.lane == "beliefs"), None)
         if run == self._run and job is not None:
-            job.label, job.stoppable, job.fraction = "Refining beliefs", True, None
+            job.label, job.stoppable, job.fraction = "Refining probabilities", True, None
             job.on_stop = self.stop
             self._settle(beliefs)
 

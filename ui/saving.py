@@ -131,7 +131,7 @@ def _write(
     """Runs on a worker."""
     with naming(path):
         if format_of_name(path).loads is None:
-            raise FileError("That format is only a drawing. Use File › Export for Graphviz.")
+            raise FileError("That format is only a drawing. Use File ▸ Export ▸ Export a picture.")
     if (lost := tuple(losses(network, path))) and lost != accepted:
         return _Outcome(lost=lost)
     if _is_own(path, origin) and (found := fingerprint(path)) not in (origin.fingerprint, overwrite):

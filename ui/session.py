@@ -214,4 +214,4 @@ class Session(QObject):
                     then(reasoner.priors.vector)
                 else:
                     then(rough_priors(self.network))
-                    self.tell("The network is too large to solve, so any averaged rows are approximate.")
+                    self.tell("The model is too large to solve, so any averaged rows are approximate.")

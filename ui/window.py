@@ -12,8 +12,8 @@ from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from . import menus
-from .actions import MENUS, Actions
+from . import menu_bar, menus
+from .actions import Actions
 from .canvas.commands import canvas_commands
 from .canvas.view import Canvas
 from .commands import window_commands
@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
         self.finder: Finder = Finder(session, self.commands, self)
         self.commands.add(window_commands(self))
         self.commands.add(unless_covered(self.canvas, canvas_commands(self.canvas)))
-        self._menus = {title.replace("&", ""): self.menuBar().addMenu(title) for title in MENUS}
+        self._menus = [self.menuBar().addMenu(title) for title in menu_bar.MENUS]
         self._toolbar = menus.add_toolbars(self)
         menus.fill_toolbar(self._toolbar, self.commands)
         self._may_close = False
@@ -77,12 +77,13 @@ class MainWindow(QMainWindow):
         self._refresh()
         for signal in (session.changed, session.selection_changed, session.data_changed, self.file.changed):
             signal.connect(self._refresh)
+        self.workbench.currentChanged.connect(self.commands.refresh)
         self.finder.finished.connect(self.canvas.setFocus)
         self.canvas.context_menu_requested.connect(partial(menus.show_canvas_menu, self))
         self.canvas.setFocus()
         self.open_windows.append(self)
         self.stages = Stages(self, self._the_rest())
-        for menu in self._menus.values():
+        for menu in self._menus:
             # On macOS the menu bar is not part of the window.
             menu.aboutToShow.connect(self.stages.finish)
         if not in_stages:
@@ -92,9 +93,8 @@ class MainWindow(QMainWindow):
         from .features import add_features
 
         yield from add_features(self)
-        self.commands.fill(self._menus)
-        self.recent_menu = menus.recent_menu(self)
-        self._menus["File"].insertMenu(self.commands["examples"], self.recent_menu)
+        menu_bar.fill(self._menus, self.commands)
+        self._menus[0].insertMenu(self.commands["examples"], menus.recent_menu(self))
         menus.fill_toolbar(self._toolbar, self.commands)
         yield
         from .caveats import Caveats
@@ -204,13 +204,13 @@ class MainWindow(QMainWindow):
 
             window.file.before_losing_work(go_on)
 
-    def focus_next_area(self) -> None:
+    def focus_next_area(self, step: int = 1) -> None:
         areas = [
             area for area in (self.canvas, self.workbench, self.panels, self.inspector) if area.isVisible()
         ]
         focus = QApplication.focusWidget()
         present = next((index for index, area in enumerate(areas) if focus and area.isAncestorOf(focus)), -1)
-        areas[(present + 1) % len(areas)].setFocus(Qt.FocusReason.TabFocusReason)
+        areas[(present + step) % len(areas)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _restore_size(self) -> None:
         stored = QSettings().value("geometry")

@@ -15,7 +15,7 @@ def check(model: options.Model, as_json: options.AsJson = False) -> None:
 
     net = load(model)
     if not net.checks:
-        raise ModelError("The model has no checks to run. Add some in the window’s Checks panel.")
+        raise ModelError("The model has no checks to run. Add some in the window's Checks panel.")
     outcomes = pgm.run_checks(pgm.compile(net))
     passed = all(each.passed for each in outcomes)
     if as_json:

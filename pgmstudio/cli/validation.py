@@ -70,7 +70,7 @@ def validate(
     hold_out: Annotated[
         float | None, Option(metavar="SHARE", help="Test once, on a share such as 0.3.")
     ] = None,
-    as_is: Annotated[bool, Option("--as-is", help="Test the present tables, without fitting.")] = False,
+    as_is: Annotated[bool, Option("--as-is", help="Validate the present tables, without fitting.")] = False,
     relearn: Annotated[bool, Option("--relearn", help="Learn the arcs afresh in each fold.")] = False,
     method: Annotated[
         str | None, Option(metavar="M", help="The method for that, as in learn. It implies --relearn.")

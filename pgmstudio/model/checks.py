@@ -77,7 +77,7 @@ class Check:
         if "nodes" in parts and len(self.nodes) < 2:
             raise ModelError("A check of independence needs at least two nodes.")
         if not 0 <= self.low <= self.high <= 1:
-            raise ModelError("A check’s range lies within 0 to 100% (0 to 1 in a file), lower end first.")
+            raise ModelError("A check's range lies within 0 to 100% (0 to 1 in a file), lower end first.")
 
     def broken_by(self, reason: str) -> Check:
         """The first reason is the one that is kept."""

@@ -36,7 +36,7 @@ class Lattice:
         if min(self.rows, self.columns) < 1:
             raise ModelError("A lattice needs at least one row and one column.")
         if (nodes := self.size + self.edges) > MAX_NODES:
-            raise TooLarge(f"The lattice would have {nodes:,} cells and edges; the limit is {MAX_NODES:,}.")
+            raise TooLarge(f"The lattice would have {nodes:,} cells and links; the limit is {MAX_NODES:,}.")
         check_state_count(len(self.states))
         if not 0 < self.temperature < math.inf:
             raise ModelError("The temperature must be a number above 0.")

@@ -66,6 +66,6 @@ def test_build_consult_save_reopen_and_undo(studio, tmp_path):
 
     studio.press("Ctrl+O")
     studio.choose_path(path)
-    studio.answer("Don’t save")
+    studio.answer("Don't save")
     assert studio.session.network == built
     assert studio.belief("Dyspnoea", "Yes") == pytest.approx(0.4359706)

@@ -9,7 +9,7 @@ from pgmstudio.ui.window import MainWindow
 
 
 def page_of(studio):
-    studio.command("Show the plate's items")
+    studio.command("Plate's items")
     studio.settle()
     return studio.window.workbench.pages["Plate"]
 

@@ -90,11 +90,11 @@ def test_no_journal_outlives_the_need_for_it(studio, folder, tmp_path, ending):
     add(studio.window, "A")
     caught_up(studio)
     assert journals(folder)
-    studio.press({"save": "Ctrl+S", "undo": "Ctrl+Z", "close": "Ctrl+W", "new": "Ctrl+N"}[ending])
+    studio.press({"save": "Ctrl+S", "undo": "Ctrl+Z", "close": "Ctrl+Shift+W", "new": "Ctrl+N"}[ending])
     if ending == "save":
         studio.choose_path(tmp_path / "a.json")
     elif ending != "undo":
-        studio.answer("Don’t save")
+        studio.answer("Don't save")
     caught_up(studio)
     assert not list(folder.iterdir())
 

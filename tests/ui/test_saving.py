@@ -132,7 +132,7 @@ def test_losses_are_listed_first_and_still_count_as_unsaved(studio, path, monkey
     assert not lossy.exists()
     studio.answer("Save without them")
     assert lossy.exists() and studio.window.isWindowModified()
-    studio.press("Ctrl+W")
+    studio.press("Ctrl+Shift+W")
     studio.answer("Save as…")
     studio.choose_path(path.with_name("whole.json"))
     assert not studio.window.isVisible() and pgm.load(path.with_name("whole.json"))["xray"].cost == 3

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog
 
 from pgmstudio.ui import theme
 from pgmstudio.ui.canvas.context import menu_keys
+from pgmstudio.ui.menu_bar import PLACES
 from pgmstudio.ui.timeline.lanes import state_colours
 from pgmstudio.ui.window import MainWindow
 
@@ -49,6 +50,7 @@ def test_what_to_try_stays_in_view_once_a_sample_is_open(studio):
 def test_sampled_readings_have_no_digits_far_below_their_noise(studio):
     studio.open("tracking")
     studio.click_button("Sample")
+    studio.click_button("Draw steps")
     studio.settle()
     fixes = studio.window.workbench.currentWidget().entry.steps.cells["Fix"]
     assert fixes.to_list() == pytest.approx(fixes.round(1).to_list()) and fixes.n_unique() > 100
@@ -131,7 +133,7 @@ def test_every_command_and_tab_works_or_says_why_not(studio, selected):
     studio.click_state("Roll", "6")
     start = studio.session.document
     for command, action in list(window.commands):
-        if command.menu.startswith(("&File", "File", "Help", "View")):
+        if PLACES[command.key][0] in ("File", "Help", "View"):
             continue
         studio.session.apply("start again", start)
         studio.session.select([selected])

@@ -9,7 +9,7 @@ def opened(studio, model, command, title):
 
 
 def test_an_expensive_arc_is_a_click_from_the_canvas(studio):
-    page = opened(studio, "alarm", "show the junction tree", "Structure")
+    page = opened(studio, "alarm", "structure junction tree", "Structure")
     before, row = page.summary.text(), page.arcs.topLevelItem(0)
     studio.click(page.arcs.viewport(), page.arcs.visualItemRect(row).center())
     assert " → ".join(studio.session.network[name].label for name in studio.canvas.selection.arc) == row.text(
@@ -29,7 +29,7 @@ def test_diagrams_follow_the_selection_and_zoom(studio):
     assert "2 links added" in page.summary.text()
     studio.click(view.viewport(), view.mapFromScene(view.rects[2].center()))
     assert studio.session.selection == (name,)
-    studio.command("show the junction tree")
+    studio.command("structure junction tree")
     assert view.holders() == [at for at, shape in enumerate(view.diagram.shapes) if name in shape.names] != []
     zoom = view.zoom
     studio.press("+")

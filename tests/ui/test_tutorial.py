@@ -8,6 +8,7 @@ from pytest import approx
 
 import pgmstudio as pgm
 from pgmstudio.ui.manual.pages import text_of
+from pgmstudio.ui.menu_bar import PLACES
 from tests.ui.studio import LEFT, PLAIN
 
 TUTORIAL = " ".join(text_of("tutorial.md").split())
@@ -15,13 +16,13 @@ TUTORIAL = " ".join(text_of("tutorial.md").split())
 
 def test_its_menus_and_keys_are_the_windows(studio):
     real = {
-        (command.menu, command.text.replace("&", "")): command.shortcuts
+        " ▸ ".join([*PLACES[command.key], command.text]): command.shortcuts
         for command, _ in studio.window.commands
     }
-    named = re.findall(r"\*\*(\w+) ▸ (.+?)\*\*(?: \((.+?)\))?", TUTORIAL)
-    assert len(named) == TUTORIAL.count("▸")
-    for menu, text, keys in named:
-        assert real[menu, text][:1] == ((keys,) if keys else ())
+    named = re.findall(r"\*\*(\w+ ▸ .+?)\*\*(?: \((.+?)\))?", TUTORIAL)
+    assert sum(path.count("▸") for path, _ in named) == TUTORIAL.count("▸")
+    for path, keys in named:
+        assert real[path][:1] == ((keys,) if keys else ())
 
 
 def test_the_patient(studio):
@@ -54,7 +55,7 @@ def test_drawing_fitting_and_saving(studio, tmp_path):
     studio.click_button("Clear findings")
 
     typed = studio.session.network
-    studio.command("Sample cases")
+    studio.command("Sample")
     studio.click_button("Draw cases")
     studio.press("Ctrl+Shift+F")
     studio.click_button("Fit")

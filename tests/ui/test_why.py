@@ -59,10 +59,10 @@ def test_arc_widths_follow_the_toggle_and_the_model(studio, monkeypatch):
     shown = {}
     studio.open("asia")
     monkeypatch.setattr(studio.canvas, "emphasise", shown.__setitem__)
-    studio.command("Arc width shows")
+    studio.command("strength of influence")
     widths = shown["influence"].arc_widths
     assert widths["tub", "either"] > 0.9 > 0.1 > widths["asia", "tub"]
     studio.open("alarm")
     assert len(shown["influence"].arc_widths) == 46
-    studio.command("Arc width shows")
+    studio.command("strength of influence")
     assert shown["influence"] is None

@@ -89,7 +89,7 @@ def test_ruled_out_and_uncertain_findings(studio):
 
 def test_closing_asks_about_unsaved_work(studio, tmp_path):
     studio.session.edit("add", lambda net: edits.add_node(net, "A", position=(0, 0)))
-    studio.press("Ctrl+W")
+    studio.press("Ctrl+Shift+W")
     studio.answer("Cancel")
     assert studio.window.isVisible()
     studio.press("Ctrl+Q")
@@ -102,7 +102,7 @@ def test_closing_asks_about_unsaved_work(studio, tmp_path):
 def test_a_failed_save_keeps_the_window_open(studio, tmp_path):
     studio.session.edit("add", lambda net: edits.add_node(net, "A", position=(0, 0)))
     studio.window.file.origin.path = tmp_path / "gone" / "one.json"
-    studio.press("Ctrl+W")
+    studio.press("Ctrl+Shift+W")
     studio.answer("Save")
     assert studio.window.isVisible() and studio.window.isWindowModified()
     assert "one.json" in studio.notice()

@@ -59,11 +59,11 @@ def _edit(canvas: Canvas) -> Iterator[Command]:
         ("Rename", editing.rename, "Retype the node's name, or the note", ("F2",), has_one),
         ("Select all", select_all, "Select every node and note", ("Ctrl+A",), None),
     ):
-        yield Command(text.lower().replace(" ", "-"), text, "Edit", run, tip, keys, 10, enabled)
+        yield Command(text.lower().replace(" ", "-"), text, run, tip, keys, enabled)
     for name, colour in (*COLOURS.items(), ("No colour", None)):
         key = f"colour-{name.lower() if colour else 'none'}"
         tip = f"Colour the selection {name.lower()}" if colour else "Colour the selection by role again"
-        yield Command(key, name, "Edit/Colour", partial(editing.colour, colour), tip, (), 30, has_boxes)
+        yield Command(key, name, partial(editing.colour, colour), tip, (), has_boxes)
 
 
 def _lining_up(canvas: Canvas) -> Iterator[Command]:
@@ -72,7 +72,7 @@ def _lining_up(canvas: Canvas) -> Iterator[Command]:
             boxes = {key: canvas.drawing.boxes[key].rect for key in canvas.selection.keys}
             canvas.editing.move(text.lower(), offsets(boxes))
 
-        return Command(key, text, "Edit/Align", run, tip, (), 30, lambda: len(canvas.selection.keys) >= least)
+        return Command(key, text, run, tip, (), lambda: len(canvas.selection.keys) >= least)
 
     for key, text, axis, share in (
         ("left", "left edges", ACROSS, 0.0),
@@ -113,59 +113,25 @@ def _network(canvas: Canvas) -> Iterator[Command]:
     def has_arc() -> bool:
         return selection.arc is not None
 
-    for key, text, run, tip, keys, group, enabled in (
-        (
-            "add-node",
-            "Add node",
-            editing.add_node,
-            "Add a node, or double-click the canvas",
-            "N",
-            10,
-            None,
-        ),
-        (
-            "add-child",
-            "Add child",
-            editing.add_child,
-            "Add a node that depends on this one",
-            "C",
-            10,
-            has_node,
-        ),
-        ("add-note", "Add note", editing.add_note, "Write free text on the canvas", "T", 10, None),
-        ("connect", "Draw arc", connect, _CONNECT_TIP, "A", 20, lambda: session.selection),
-        ("connect-next", "Draw arc to the next step", connect_next, _NEXT_TIP, "Shift+A", 20, has_node),
-        (
-            "next-arc",
-            "Select next arc",
-            canvas.keyboard.next_arc,
-            "Step through a node's arcs",
-            "E",
-            20,
-            lambda: has_node() or has_arc(),
-        ),
-        ("reverse-arc", "Reverse arc", editing.reverse_arc, "Turn it round by Bayes' rule", "R", 20, has_arc),
-        ("reconnect-child", "Change arc's child", connect, "Move the arc's head", "H", 20, has_arc),
-        (
-            "reconnect-parent",
-            "Change arc's parent",
-            partial(connect, True),
-            "Move its tail",
-            "P",
-            20,
-            has_arc,
-        ),
-        (
-            "arrange",
-            "Arrange",
-            editing.arrange,
-            "Lay the model out, causes above",
-            "L",
-            30,
-            lambda: session.network,
-        ),
+    def has_any() -> bool:
+        return has_node() or has_arc()
+
+    def has_nodes() -> int:
+        return len(session.network)
+
+    for key, text, run, tip, keys, enabled in (
+        ("add-node", "Add node", editing.add_node, "Add a node, or double-click the canvas", "N", None),
+        ("add-child", "Add child", editing.add_child, "Add a node that depends on this one", "C", has_node),
+        ("add-note", "Add note", editing.add_note, "Write free text on the canvas", "T", None),
+        ("connect", "Draw arc", connect, _CONNECT_TIP, "A", lambda: session.selection),
+        ("connect-next", "Draw arc to the next step", connect_next, _NEXT_TIP, "Shift+A", has_node),
+        ("next-arc", "Select next arc", canvas.keyboard.next_arc, "Step through a node's arcs", "E", has_any),
+        ("reverse-arc", "Reverse arc", editing.reverse_arc, "Turn it round by Bayes' rule", "R", has_arc),
+        ("reconnect-child", "Change arc's child", connect, "Move the arc's head", "H", has_arc),
+        ("reconnect-parent", "Change arc's parent", partial(connect, True), "Move its tail", "P", has_arc),
+        ("arrange", "Arrange", editing.arrange, "Lay the model out, causes above", "L", has_nodes),
     ):
-        yield Command(key, text, "Network", run, tip, (keys,), group, enabled, needs=_NEEDS.get(key))
+        yield Command(key, text, run, tip, (keys,), enabled, needs=_NEEDS.get(key))
 
 
 def _view(canvas: Canvas) -> Iterator[Command]:
@@ -175,15 +141,13 @@ def _view(canvas: Canvas) -> Iterator[Command]:
         ("zoom-out", "Zoom out", lambda: canvas.zoom_by(1 / ZOOM_STEP), "Or turn the wheel", ("Ctrl+-",)),
         ("zoom-100", "Actual size", lambda: canvas.zoom_by(1 / canvas.zoom), "Zoom to 100%", ("Ctrl+0",)),
     ):
-        yield Command(key, text, "View", run, tip, keys, 10)
+        yield Command(key, text, run, tip, keys)
     palette, tip = canvas.presets, "Show the kinds of node to drag in"
-    yield Command(
-        "palette", "Palette", "View", palette.toggle, tip, ("I",), 20, checked=lambda: not palette.isHidden()
-    )
+    yield Command("palette", "Palette", palette.toggle, tip, ("I",), checked=lambda: not palette.isHidden())
     for option, text, tip, letter in (
         (Option.COMPACT, "Compact ovals", "Show nodes as ovals instead of cards with bars", "O"),
         (Option.SNAP, "Snap to grid", "Keep what you move on a grid", "G"),
         (Option.OVERVIEW, "Overview map", "Show a map when the model does not fit", "M"),
     ):
         toggle, checked = partial(canvas.options.toggle, option), partial(canvas.options.__getitem__, option)
-        yield Command(option.name.lower(), text, "View", toggle, tip, (letter,), 20, checked=checked)
+        yield Command(option.name.lower(), text, toggle, tip, (letter,), checked=checked)

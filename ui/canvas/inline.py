@@ -29,7 +29,7 @@ class InlineEditor(QObject):
         if isinstance(self.field, QPlainTextEdit):
             self.field.setTabChangesFocus(True)
             self.field.setPlaceholderText("Type a note. Shift+Enter starts a new line.")
-        describe(self.field, "Note" if note else "Name of the node", "Enter keeps it, and Escape cancels.")
+        describe(self.field, "Note" if note else "Name of the node", "Enter keeps it, and Escape cancels")
         self.field.installEventFilter(self)
         self.field.textChanged.connect(sheet.bubble.hide)
         sheet.moved.connect(self.follow)

@@ -1,4 +1,4 @@
-"""A small map of the whole network, for when the view shows only a part."""
+"""A small map of the whole model, for when the view shows only a part."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap

@@ -29,7 +29,7 @@ from .shapes import grown
 
 _MOST_CELLS_DRAWN = 40 * 40
 _FIRST_STEP = "Double-click here, press N, or drag one in from the palette below."
-_THEN_ARC = "Then drag from the arrow under the node to draw what it causes."
+_THEN_ARC = "Then drag from the handle under the node to draw what it causes."
 _THEN_LINK = "Then drag from the handle under the variable to link it to another."
 
 

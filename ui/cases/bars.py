@@ -24,7 +24,9 @@ def case_colour(index: int) -> QColor:
 class PairedBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        describe(self, "Paired bars", "Each state's probability in each case. The table has the same figures")
+        describe(
+            self, "Paired bars", "Each state's probability in each case. The table has the same figures."
+        )
         self._comparison = Comparison((), ())
 
     def draw(self, comparison: Comparison) -> None:

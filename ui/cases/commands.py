@@ -40,13 +40,13 @@ def case_commands(window: MainWindow) -> list[Command]:
         panel.name.setFocus()
 
     return [
-        Command("force-state", "&Force to a state (intervention)…", "Findings", force, _FORCE_TIP,
+        Command("force-state", "Force to a state (intervention)…", force, _FORCE_TIP,
                 ("Ctrl+Shift+D",), enabled=lambda: session.node, needs=needs.causes),
-        Command("save-case", "&Save findings as a case…", "Findings", save,
-                "Keep the present findings under a name, in the model's file", ("Ctrl+Shift+K",), 50,
+        Command("save-case", "Save findings as a case…", save,
+                "Keep the present findings under a name, in the model's file", ("Ctrl+Shift+K",),
                 enabled=lambda: session.findings),
-        Command("compare-cases", "Com&pare cases", "Findings", partial(compare, window),
-                "Show saved cases side by side", (), 50, enabled=lambda: session.network.cases,
+        Command("compare-cases", "Compare cases", partial(compare, window),
+                "Show saved cases side by side", enabled=lambda: session.network.cases,
                 needs=needs.static),
     ]  # fmt: skip
 

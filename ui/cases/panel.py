@@ -53,7 +53,7 @@ class CasesPanel(Column):
         self._own = [
             self._update,
             button("Rename", "Give this case another name (F2)", self._start_renaming),
-            button("Delete", "Take this case out of the model (Delete). Undo brings it back", self._delete),
+            button("Delete", "Take this case out of the model (Delete). Undo brings it back.", self._delete),
         ]
         self._compare = button("Compare", "Show cases side by side, in a table and as bars", compare)
         self._lay_out()
@@ -95,7 +95,7 @@ class CasesPanel(Column):
             actions.addWidget(each)
         actions.addStretch()
         actions.addWidget(self._compare)
-        privacy = "Saved cases go into the model’s file. Leave out what could identify a patient."
+        privacy = "Saved cases go into the model's file. Leave out what could identify a patient."
         self.column.addLayout(saving)
         self.column.addWidget(self.error)
         self.column.addWidget(label(privacy, "muted", wrap=True))

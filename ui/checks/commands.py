@@ -11,7 +11,7 @@ from .tab import ADD_TIP, ChecksTab
 if TYPE_CHECKING:
     from ..window import MainWindow
 
-_ADD = "Add a chec&k of this"
+_ADD = "Add a check of this"
 
 
 def check_commands(window: MainWindow) -> list[Command]:
@@ -39,9 +39,9 @@ def check_commands(window: MainWindow) -> list[Command]:
     session.changed.connect(say_what_is_saved)
     session.selection_changed.connect(say_what_is_saved)
     return [
-        Command("show-checks", "&Checks", "Analyse", show,
-                "The answers that the model must keep giving, and whether it does", (), 50,
+        Command("show-checks", "Checks", show,
+                "The answers that the model must keep giving, and whether it does",
                 needs=needs.static),
-        Command("add-check", _ADD, "Analyse", add, ADD_TIP, (), 50, enabled=lambda: session.network.nodes,
+        Command("add-check", _ADD, add, ADD_TIP, enabled=lambda: session.network.nodes,
                 needs=needs.all_of(needs.static, needs.states)),
     ]  # fmt: skip

@@ -84,9 +84,9 @@ class CheckEditor(QWidget):
         self.node = _Choice("Node", "The node whose probability is checked", self._choose_node)
         self.states = _Several("States", "The states that count, added together", self._setter("states"))
         self.case = _Choice("Case", "The saved case in which it is checked", self._setter("case"))
-        self.sign = _Choice("Finding’s node", "The node that is observed", self._choose_sign)
+        self.sign = _Choice("Finding's node", "The node that has the finding", self._choose_sign)
         self.sign_state = _Choice(
-            "Finding’s state", "The state in which it is found", self._choose_sign_state
+            "Finding's state", "The state in which it is found", self._choose_sign_state
         )
         self.nodes = _Several("Nodes", "The nodes that tell nothing of one another", self._setter("nodes"))
         self.given = _Several("Given", "The nodes that are known (d-separation)", self._setter("given"))

@@ -25,7 +25,7 @@ from .tab import ADD_TIP
 from .watcher import Watcher
 
 _LAID_OUT_MS = 20
-_PRIVACY = "The findings on screen will go into the model’s file. Leave out what could identify a patient."
+_PRIVACY = "The findings on screen will go into the model's file. Leave out what could identify a patient."
 _EMPTY = (
     "No checks yet. A check is an answer that the model must keep giving as you edit it. "
     "Enter some findings, select a node and add one."

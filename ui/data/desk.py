@@ -20,8 +20,9 @@ from pgmstudio.notation import counted
 from pgmstudio.progress import Progress
 
 from .. import dialogs
+from ..timeline.commands import sample_sequence
 from .following import followed, matches_alike
-from .path import IMPORT, ROWS, NextStep
+from .path import COLUMNS, ROWS, NextStep
 
 if TYPE_CHECKING:
     from pgmstudio.data import Dataset, Matching
@@ -59,6 +60,7 @@ class DataDesk(QObject):
         #: The workbook's sheet, if the user chose one.
         self.sheet: str | None = None
         self._window = window
+        self.sample_sequence = partial(sample_sequence, window)
         self._network = self.session.network
         self._last_view: Matched | None = None
         self._entered: Document | None = None
@@ -77,7 +79,7 @@ class DataDesk(QObject):
         self._window.commands[key].trigger()
 
     def show_matching(self) -> None:
-        self._show(IMPORT, "import_page", "ImportPage")
+        self._show(COLUMNS, "import_page", "ImportPage")
 
     def show_rows(self) -> None:
         self._show(ROWS, "page", "DataPage")
@@ -87,7 +89,7 @@ class DataDesk(QObject):
 
     def _show(self, title: str, module: str, page: str) -> None:
         def show() -> None:
-            if self.session.data is not None or title not in (IMPORT, ROWS):
+            if self.session.data is not None or title not in (COLUMNS, ROWS):
                 make = resolve_name(f"{__package__}.{module}:{page}")
                 self._window.workbench.open_page(title, partial(make, self))
 
@@ -116,7 +118,7 @@ class DataDesk(QObject):
         def done(data: Dataset) -> None:
             self.adopt(data, {})
             self.sheet = sheet
-            # The Timeline shows a sequence, and asks for the Import page if it needs it.
+            # The Timeline shows a sequence, and asks for the Columns page if it needs it.
             if not self.session.network.temporal:
                 self.show_matching()
 
@@ -228,7 +230,7 @@ class DataDesk(QObject):
         if data is None:
             self._last_view = None
             self.session.jobs.cancel("data matching")
-            for title in (IMPORT, ROWS):
+            for title in (COLUMNS, ROWS):
                 self._window.workbench.discard_page(title)
             return
 

@@ -73,9 +73,7 @@ class ImportPage(QWidget):
         top = QHBoxLayout()
         top.addWidget(self.summary, 1)
         top.addWidget(self.sheet)
-        top.addWidget(
-            button("Show the data", "Scroll, sort, filter and chart the cases", self._desk.show_rows)
-        )
+        top.addWidget(button("Rows", "Scroll, sort, filter and chart the cases", self._desk.show_rows))
         tables = QHBoxLayout()
         tables.setSpacing(16)
         for table, about, action in (

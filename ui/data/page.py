@@ -67,7 +67,7 @@ class DataPage(QWidget):
         top = QHBoxLayout()
         top.addWidget(self.summary, 1)
         top.addWidget(self._unfilter)
-        top.addWidget(button("Match columns", "Say which node each column is", desk.show_matching))
+        top.addWidget(button("Columns", "Say which node each column is", desk.show_matching))
         top.addWidget(button("Export…", "Save the rows shown as CSV, XLSX or Parquet", self._export))
         side = Column("Chosen column")
         side.setFixedWidth(320)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..window import MainWindow
     from .desk import DataDesk
 
-IMPORT, ROWS, LEARN, REVIEW, FIT, VALIDATE = PAGES = "Import", "Data", "Learn", "Review", "Fit", "Validate"
+COLUMNS, ROWS, LEARN, REVIEW, FIT, VALIDATE = PAGES = "Columns", "Rows", "Learn", "Review", "Fit", "Validate"
 UNAPPLIED = "Apply the result first, or it plays no part in the next step"
 
 
@@ -69,7 +69,7 @@ class NextStep(QObject):
             if view is None:
                 obstacle = self._desk.failure or "The columns are being matched to nodes"
             elif view.matching.problems and step is not _NEW_MODEL:
-                obstacle = f"First settle this on the Import page. {view.matching.problems[0]}"
+                obstacle = f"First settle this on the Columns page. {view.matching.problems[0]}"
             self.button.setText(f"Next: {step.text}")
             self.button.setEnabled(not obstacle)
             describe(self.button, self.button.text(), obstacle or step.tip)
@@ -78,7 +78,7 @@ class NextStep(QObject):
         """A model that has its arcs goes straight from the data to fitting."""
         network, view, commands = self._window.session.network, self._desk.view, self._window.commands
         later = PAGES[PAGES.index(page) + 1 :]
-        if page in (IMPORT, ROWS):
+        if page in (COLUMNS, ROWS):
             if not len(network) or (view is not None and view.is_foreign):
                 return _NEW_MODEL
             later = (FIT,) if network.arcs else (LEARN, FIT)

@@ -1,4 +1,4 @@
-"""The form that draws cases from the model."""
+"""The form that draws cases from the model, or steps from one that changes over time."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 import pgmstudio as pgm
+from pgmstudio.analysis.sequences.text import observable
 from pgmstudio.errors import StudioError
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     from .desk import DataDesk
 
 MOST_ROWS = 10_000_000
+#: By what is drawn.
+_USUAL_ROWS = {"cases": 10_000, "steps": 300}
 
 
 def _number(name: str, tip: str, least: int, most: int, value: int, suffix: str = "") -> QSpinBox:
@@ -47,8 +50,8 @@ class SamplingForm(QWidget):
     def __init__(self, desk: DataDesk) -> None:
         super().__init__()
         self._desk, self._session = desk, desk.session
-        self.rows = _number("Cases", f"How many rows to draw, up to {MOST_ROWS:,}", 1, MOST_ROWS, 10_000)
-        self.seed = _number("Seed", "The same seed draws the same cases again", 0, 2**31 - 1, 1)
+        self.rows = _number("Cases", f"How many rows to draw, up to {MOST_ROWS:,}", 1, MOST_ROWS, 1)
+        self.seed = _number("Seed", "The same seed draws the same rows again", 0, 2**31 - 1, 1)
         self.blank = _number("Blank cells", "The chance that a cell is left empty (missing)", 0, 99, 0, "%")
         self.given = QCheckBox()
         describe(self.given, "Given the findings", "Draw only cases that agree with the findings, exactly")
@@ -57,6 +60,8 @@ class SamplingForm(QWidget):
         self.error = label(kind="error", wrap=True)
         self._advice = label(kind="muted", wrap=True)
         self._draw = button("Draw cases", "Sample from the model, and show the rows", self._start, "primary")
+        self._heading, self._rows_label = label(kind="heading"), label()
+        self._unit = ""
         self._lay_out()
         self.setFocusProxy(self.rows)
         self._listed: list[tuple[str, str]] = []
@@ -76,8 +81,8 @@ class SamplingForm(QWidget):
     def _lay_out(self) -> None:
         form = QFormLayout()
         form.setVerticalSpacing(8)
-        form.addRow(label("Sample cases from the model", "heading"))
-        form.addRow("Cases", self.rows)
+        form.addRow(self._heading)
+        form.addRow(self._rows_label, self.rows)
         form.addRow("Seed", self.seed)
         form.addRow("Blank cells at random", self.blank)
         form.addRow(self.given)
@@ -105,20 +110,34 @@ class SamplingForm(QWidget):
             return
         session = self._session
         self.error.clear()
-        count = len(session.findings)
+        network, count = session.network, len(session.findings)
+        self._count_in("steps" if network.temporal else "cases")
+        self.given.setVisible(not network.temporal)
         self.given.setText(f"Given the current findings ({count or 'none'})")
         self.given.setEnabled(count > 0)
-        self._draw.setEnabled(len(session.network) > 0)
-        if not len(session.network):
+        self._draw.setEnabled(len(network) > 0)
+        if not len(network):
             self._advice.setText("Add nodes or open a model first.")
         else:
             self._advice.setText(f"They take the place of “{session.data.name}”." if session.data else "")
-        if (nodes := [(node.name, node.label) for node in session.network.variables]) != self._listed:
+        if (nodes := [(node.name, node.label) for node in network.variables]) != self._listed:
             hidden, self._listed = set(self._hidden()), nodes
+            if network.temporal:
+                hidden = set(network.variable_names) - {node.name for node in observable(network)}
             self.hidden_nodes.clear()
             for name, title in nodes:
                 item = QListWidgetItem(title, self.hidden_nodes)
                 item.setCheckState(Qt.CheckState.Checked if name in hidden else Qt.CheckState.Unchecked)
+
+    def _count_in(self, unit: str) -> None:
+        if unit != self._unit:
+            self._unit, self._listed = unit, []
+            self._heading.setText(f"Sample {unit} from the model")
+            self.rows.setValue(_USUAL_ROWS[unit])
+            self.rows.setAccessibleName(unit.capitalize())
+            self._rows_label.setText(unit.capitalize())
+            self._draw.setText(f"Draw {unit}")
+            self._draw.setAccessibleName(self._draw.text())
 
     def _start(self) -> None:
         network, hide = self._session.network, self._hidden()
@@ -127,6 +146,9 @@ class SamplingForm(QWidget):
             return
         self.error.clear()
         rows, seed, blank = self.rows.value(), self.seed.value(), self.blank.value() / 100
+        if network.temporal:
+            self._desk.sample_sequence(rows, seed, hide, blank)
+            return
         findings = self._session.findings if self.given.isChecked() else {}
         name = f"Sample with seed {seed}" + (
             f", given {counted(len(findings), 'finding')}" if findings else ""

@@ -45,9 +45,9 @@ def diagnosis_commands(window: MainWindow) -> list[Command]:
         return shown
 
     return [
-        Command("diagnose", "&Diagnoses and next tests", "Analyse",
+        Command("diagnose", "Diagnosis and next test",
                 lambda: panel().results.diagnoses.setFocus(), "Rank what may be wrong and what to test",
                 needs=needs.static),
-        Command("add-finding", "&Add a finding…", "Findings", lambda: panel().ask(None),
+        Command("add-finding", "Add a finding…", lambda: panel().ask(None),
                 "Search for a finding and enter it", ("Ctrl+J",)),
     ]  # fmt: skip

@@ -56,7 +56,7 @@ class ZeroList(QListWidget):
         self.setWordWrap(True)
         self.setSpacing(3)
         self._cells: tuple[ZeroCell, ...] = ()
-        describe(self, "Zeros", "Cells of probability 0. Click one, or press Enter, to see its row")
+        describe(self, "Zeros", "Cells of probability 0. Click one, or press Enter, to see its row.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.itemClicked.connect(lambda item: reveal_zero(session, self._cells[self.row(item)]))

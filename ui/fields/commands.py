@@ -52,17 +52,17 @@ def field_commands(window: MainWindow) -> list[Command]:
         )
 
     return [
-        Command("new-field", "New Markov &field", "File", new,
+        Command("new-field", "New Markov field", new,
                 "Start an empty undirected model: a Markov random field or a factor graph"),
-        Command("add-factor", "Add factor", "Network", canvas.editing.add_factor,
-                "Weigh the combinations of the selected variables' states", ("Shift+F",), 15,
+        Command("add-factor", "Add factor", canvas.editing.add_factor,
+                "Weigh the combinations of the selected variables' states", ("Shift+F",),
                 enabled=lambda: session.selection and not canvas.covered, scope=canvas,
                 needs=all_of(undirected, variable)),
-        Command("to-factor-graph", "Convert to a factor graph", "Network", convert,
-                "Make each table a factor of an undirected model with the same probabilities", (), 30,
+        Command("to-factor-graph", "Convert to a factor graph", convert,
+                "Make each table a factor of an undirected model with the same probabilities",
                 enabled=lambda: session.network,
                 needs=all_of(plain, directed("it is a factor graph already"))),
-        Command("factor-squares", "Factors as squares (factor graph)", "View", toggle_squares,
-                "Show every factor as a small square, links included", ("Shift+Q",), 20,
+        Command("factor-squares", "Factors as squares (factor graph)", toggle_squares,
+                "Show every factor as a small square, links included", ("Shift+Q",),
                 checked=lambda: canvas.options[Option.FACTOR_GRAPH], scope=canvas, needs=undirected),
     ]  # fmt: skip

@@ -87,8 +87,8 @@ class WeightView(TableView):
     def __init__(self) -> None:
         super().__init__(WeightModel)
         self.header.setSectionsMovable(False)
-        describe(self, "Weights", "The larger its weight, the likelier a combination of states (potential).")
-        describe(self.editor, "Weight", "Enter moves on, and Escape leaves the cell as it was.")
+        describe(self, "Weights", "The larger its weight, the likelier a combination of states (potential)")
+        describe(self.editor, "Weight", "Enter moves on, and Escape leaves the cell as it was")
 
     def fit_columns(self) -> None:
         last = self.grid.columnCount() - 1

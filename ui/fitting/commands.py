@@ -33,13 +33,13 @@ def fitting_commands(window: MainWindow) -> list[Command]:
 
     # fmt: off
     return [
-        Command("fit-tables", "&Fit the tables to data…", "Data", loaded(".page", open_fit),
-                "Set the probabilities from past cases (parameter learning)", ("Ctrl+Shift+F",), 60),
-        Command("learning-curve", "&Learning curve…", "Data", loaded(".curve", open_curve),
-                "How many cases do I need?", (), 70, enabled=lambda: len(session.network),
+        Command("fit-tables", "Fit to data…", loaded(".page", open_fit),
+                "Set the probabilities from past cases (parameter learning)", ("Ctrl+Shift+F",)),
+        Command("learning-curve", "Learning curve…", loaded(".curve", open_curve),
+                "See how many cases a good fit would need", enabled=lambda: len(session.network),
                 needs=needs.tables),
-        Command("uncertainty", "Show &uncertainty", "View", uncertainty.toggle,
-                "Draw credible intervals on the bars, once tables have been fitted to data", (), 30,
+        Command("uncertainty", "Uncertainty", uncertainty.toggle,
+                "Draw credible intervals on the bars, once tables have been fitted to data",
                 enabled=lambda: has_counts(session.network), checked=lambda: uncertainty.wanted,
                 needs=needs.tables),
     ]

@@ -63,7 +63,7 @@ class FitPage(QWidget):
             "import": button(
                 "Import data…", "Read cases from a spreadsheet", lambda: trigger("import-data"), "primary"
             ),
-            "sample": button("Sample cases…", "Draw cases from the model", lambda: trigger("sample-cases")),
+            "sample": button("Sample…", "Draw cases from the model", lambda: trigger("sample-cases")),
             "curve": button("Likelihood curve", "Show how the fit climbed (EM)", self.refresh),
             "all": button("Tick all", "Accept every node", lambda: self.review.nodes.accept_all(True)),
             "none": button("Tick none", "Accept no node", lambda: self.review.nodes.accept_all(False)),

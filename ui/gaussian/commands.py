@@ -26,17 +26,17 @@ def gaussian_commands(window: MainWindow) -> list[Command]:
             session.with_priors(lambda priors: session.edit(label, lambda net: edit(net, node.name, priors)))
 
     return [
-        Command("add-measurement", "Add measurement node", "Network",
+        Command("add-measurement", "Add measurement node",
                 lambda: window.canvas.editing.add_node(()),
-                "Add a node that has a value in place of states (continuous, Gaussian)", group=80,
+                "Add a node that has a value in place of states (continuous, Gaussian)",
                 needs=_STATELESS),
-        Command("make-continuous", "Make continuous", "Network",
+        Command("make-continuous", "Make continuous",
                 lambda: convert("make continuous", edits.make_continuous),
-                "Give the selected node a value in place of its states", group=80,
+                "Give the selected node a value in place of its states",
                 enabled=lambda: session.node and not session.node.continuous, needs=_STATELESS),
-        Command("make-discrete", "Make discrete", "Network",
+        Command("make-discrete", "Make discrete",
                 lambda: convert("make discrete", edits.make_discrete),
                 "Cut the selected node's value into three intervals, which the States tab can change",
-                group=80, enabled=lambda: session.node and session.node.continuous),
+                enabled=lambda: session.node and session.node.continuous),
     ]
 # fmt: on

@@ -12,7 +12,6 @@ from .readings import RELATIONS, Relation
 if TYPE_CHECKING:
     from ..window import MainWindow
 
-_LIGHT_UP = "Analyse/Light up"
 _CAUSAL = ("ancestors", "descendants")
 
 
@@ -50,10 +49,8 @@ def graph_commands(window: MainWindow) -> list[Command]:
             Command(
                 f"light-{relation.key}",
                 relation.title,
-                _LIGHT_UP,
                 partial(light, relation),
                 f"For the selected node, light up {relation.meaning}",
-                group=30,
                 enabled=lambda: session.node,
                 needs=needs.all_of(needs.static, needs.causes if relation.key in _CAUSAL else needs.variable),
             )
@@ -62,19 +59,15 @@ def graph_commands(window: MainWindow) -> list[Command]:
         Command(
             "trails",
             "Trails between two nodes",
-            "Analyse",
             show_trails,
-            "See how evidence passes between the two selected nodes, or what blocks it (d-separation)",
-            group=30,
+            "See how a finding passes between the two selected nodes, or what blocks it (d-separation)",
             needs=needs.all_of(needs.static, needs.variable),
         ),
         Command(
             "factorisation",
             "Factorisation",
-            "Analyse",
             show_factorisation,
-            "The network as a product of its tables, and its size beside the full joint table",
-            group=30,
+            "The model as a product of its tables, and its size beside the full joint table",
             needs=needs.static,
         ),
     ]

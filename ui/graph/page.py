@@ -29,7 +29,7 @@ class GraphPage(Page):
         self.heading = Line("heading")
         self.choice = QComboBox()
         self.choice.addItems([relation.title for relation in RELATIONS])
-        describe(self.choice, "What to light up", "Which of the node's relations to light up on the canvas.")
+        describe(self.choice, "What to light up", "Which of the node's relations to light up on the canvas")
         self.summary, self.legend = label(wrap=True), label(kind="muted", wrap=True)
         self.list = self._list()
         self._rows: tuple[Row, ...] = ()

@@ -84,7 +84,7 @@ class DiagnosticEditor(FormEditor):
             flow = Flow(states)
             for row, state in enumerate(parent.state_labels):
                 tick = self.ticks[axis, row] = QCheckBox(menu_text(state))
-                describe(tick, f"{parent.label}: {state}", "Tick the states that the test should detect.")
+                describe(tick, f"{parent.label}: {state}", "Tick the states that the test should detect")
                 tick.clicked.connect(partial(self._tick, axis, row))
                 flow.addWidget(tick)
             self.add_line(parent.label)

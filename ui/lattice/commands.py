@@ -35,7 +35,7 @@ class Cover(QObject):
         self._follow()
         self._canvas.setFocus()
         if self._canvas.lattice_as_graph:
-            self._window.session.tell("To go back, choose View ▸ Lattice as a heat map.")
+            self._window.session.tell("To go back, choose View ▸ Show ▸ Lattice as a heat map.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self._view is not None:
@@ -101,14 +101,14 @@ def lattice_commands(window: MainWindow) -> list[Command]:
 
     # fmt: off
     return [
-        Command("new-lattice", "New &lattice…", "File", open_form,
+        Command("new-lattice", "New lattice…", open_form,
                 "Start a grid of cells that pull on their neighbours (an Ising or Potts model)"),
-        Command("heat-map", "Lattice as a &heat map", "View", cover.toggle,
-                "Show a lattice as coloured squares or, unless it is large, as cards", (), 30,
+        Command("heat-map", "Lattice as a heat map", cover.toggle,
+                "Show a lattice as coloured squares or, unless it is large, as cards",
                 enabled=lambda: session.network.lattice and canvas.can_draw, checked=lambda: canvas.covered),
-        Command("covariance", "Co&variance in a lattice", "Analyse",
+        Command("covariance", "Covariance in a lattice",
                 partial(session.jobs.after_import, ".covariance", __package__, open_chart),
-                "Chart how far one cell's pull reaches, at several temperatures. It needs a lattice.", (), 80,
+                "Chart how far one cell's pull reaches, at several temperatures",
                 enabled=lambda: session.network.lattice),
     ]
     # fmt: on

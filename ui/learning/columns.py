@@ -35,7 +35,7 @@ class Columns(QWidget):
             "Change intervals", "Choose this column's cut points (discretise)", self._discretise
         )
         head, column = QHBoxLayout(), QVBoxLayout(self)
-        head.addWidget(button("Match columns", "See how columns and values were read", desk.show_matching))
+        head.addWidget(button("Columns", "See how columns and values were read", desk.show_matching))
         head.addWidget(self._cut)
         head.addStretch()
         column.setContentsMargins(0, 0, 0, 0)

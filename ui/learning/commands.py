@@ -66,17 +66,17 @@ def learning_commands(window: MainWindow) -> list[Command]:
     new = partial(choose_data, window)
     # fmt: off
     return [
-        Command("new-from-data", "New model from &data…", "File", new, _NEW_TIP, ("Ctrl+Alt+N",)),
-        Command("learn-graph", "Learn the &arcs from data…", "Data", learn,
-                "Find which nodes depend on which (structure learning)", ("Ctrl+Shift+G",), 60,
+        Command("new-from-data", "New model from data…", new, _NEW_TIP),
+        Command("learn-graph", "Learn the arcs…", learn,
+                "Find which nodes depend on which (structure learning)", ("Ctrl+Shift+G",),
                 needs=needs.learnable),
-        Command("confirm-direction", _CONFIRM, "Network", canvas.editing.confirm_direction,
-                "Say that you know this arc's direction, which the data could not tell", ("Y",), 25,
+        Command("confirm-direction", _CONFIRM, canvas.editing.confirm_direction,
+                "Say that you know this arc's direction, which the data could not tell", ("Y",),
                 is_undecided, scope=canvas, needs=needs.arcs),
         *(
-            Command(f"{rule.verb.lower()}-arc", f"{rule.verb} arc in learning", "Network",
+            Command(f"{rule.verb.lower()}-arc", f"{rule.verb} arc in learning",
                     partial(state, rule), f"{rule.verb} the selected arc, or draw one from the selected node",
-                    (key,), 25, has_subject, scope=canvas, needs=needs.learnable)
+                    (key,), has_subject, scope=canvas, needs=needs.learnable)
             for rule, key in ((REQUIRED, "Q"), (FORBIDDEN, "X"))
         ),
     ]

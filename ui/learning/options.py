@@ -34,7 +34,7 @@ class LearnOptions(QWidget):
         self.target = choice("Target", "The node to predict from the others (class variable)")
         self.score = choice("Score", _SCORE_TIP)
         fill_choice(self.score, [("BIC score", "bic"), ("BDeu score", "bdeu")], None)
-        self.limit = choice("Limit on parents", "The most arcs into any node. Fewer make smaller tables")
+        self.limit = choice("Limit on parents", "The most arcs into any node. Fewer make smaller tables.")
         self.from_present = QCheckBox("Start from the present arcs")
         describe(self.from_present, self.from_present.text(), "The search may still remove or reverse them")
         row = QHBoxLayout(self)

@@ -25,7 +25,9 @@ class RuleList(QWidget):
         self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         describe(
-            self.list, "Required and forbidden arcs", "Learning keeps to these. They are saved with the model"
+            self.list,
+            "Required and forbidden arcs",
+            "Learning keeps to these. They are saved with the model.",
         )
         self._advice = label(_ADVICE, "muted", wrap=True)
         self._advice.setAlignment(Qt.AlignmentFlag.AlignTop)

@@ -29,16 +29,21 @@ def numeric_commands(window: MainWindow) -> list[Command]:
     def is_numeric() -> object:
         return session.node and session.node.takes_numbers
 
-    measurement = "enter-measurement", "Enter a &measurement…", "Findings", measure, _MEASURE_TIP
     return [
-        Command(*measurement, ("Ctrl+M",), enabled=is_numeric, needs=needs.variable),
+        Command(
+            "enter-measurement",
+            "Enter a measurement…",
+            measure,
+            _MEASURE_TIP,
+            ("Ctrl+M",),
+            enabled=is_numeric,
+            needs=needs.variable,
+        ),
         Command(
             "discretise",
-            "Dis&cretise…",
-            "Data",
+            "Discretise…",
             lambda: discretise(window),
             _DISCRETISE_TIP,
-            group=15,
             needs=needs.states,
         ),
     ]

@@ -23,7 +23,7 @@ class MeasurementForm(QFrame):
         present = session.findings.get(node.name)
         self.field = QLineEdit(quantity(present) if is_measurement(present) else "")
         self.field.setPlaceholderText("The measured value")
-        tip = "The state whose interval holds it is entered as observed."
+        tip = "The state whose interval holds it is entered as the finding."
         describe(self.field, "Measurement", "The value that was measured." if node.continuous else tip)
         self.field.returnPressed.connect(self._enter)
         self.error = label(kind="error", wrap=True)

@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 
 #: By title: the page's module and class, and the tab's tooltip.
 _PAGES = {
-    "Table": ("..table.page", "TablePage", "The node's numbers (its conditional probability table)."),
-    "States": (".states", "StatesPage", "Add, rename, reorder and remove states."),
-    "About": (".about", "AboutPage", "The name, title, role, description and source."),
-    "Chart": (".chart", "ChartPage", "Probabilities before any finding (prior) against now (posterior)."),
-    "Graph": ("..graph.page", "GraphPage", "What the arcs say: causes, effects, trails and independence."),
+    "Table": ("..table.page", "TablePage", "The node's numbers (its conditional probability table)"),
+    "States": (".states", "StatesPage", "Add, rename, reorder and remove states"),
+    "About": (".about", "AboutPage", "The name, title, role, description and source"),
+    "Chart": (".chart", "ChartPage", "Probabilities before any finding (prior) against now (posterior)"),
+    "Graph": ("..graph.page", "GraphPage", "What the arcs say: causes, effects, trails and independence"),
 }
 
 

@@ -50,7 +50,7 @@ class ProblemsPanel(QWidget):
         self.view.clicked.connect(self._reveal)
         self.view.selectionModel().currentChanged.connect(self._explain)
         self.explanation = label(kind="muted", wrap=True)
-        self.review_button = button("Mark reviewed", "Accept these rows as they are.", self._review)
+        self.review_button = button("Mark reviewed", "Accept these rows as they are", self._review)
 
         footer = QHBoxLayout()
         footer.addWidget(self.explanation, 1)

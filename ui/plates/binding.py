@@ -40,7 +40,7 @@ class Binding(Column):
         self.plates.activated.connect(lambda: self.begin(self.plates.currentData()))
         self.name, self.count = QLineEdit(), QLineEdit()
         describe(self.name, "Name of the plate", "What the items are, such as Patients")
-        describe(self.count, "Count", "How many items there are. A bound plate has one for each row")
+        describe(self.count, "Count", "How many items there are. A bound plate has one for each row.")
         self.name.editingFinished.connect(lambda: self._update("rename plate", name=self.name.text().strip()))
         self.count.editingFinished.connect(self._recount)
         self.keep = QCheckBox("Save the rows in the model file")

@@ -22,7 +22,7 @@ _FIRST_COUNT = 10
 
 
 def _plated(session: Session) -> str:
-    return "" if session.network.plates else "Draw a plate round some nodes first (Network menu)."
+    return "" if session.network.plates else "Draw a plate round some nodes first (Network ▸ Add other)."
 
 
 def _drawable(session: Session) -> str:
@@ -78,13 +78,13 @@ def plate_commands(window: MainWindow) -> list[Command]:
 
     session.opened.connect(introduce)
     return [
-        Command("draw-plate", "Draw a plate round the selection", "Network", draw,
+        Command("draw-plate", "Draw a plate round the selection", draw,
                 "Let these nodes repeat for many patients, studies or sites, or add them to the plate that "
-                "one of them is in", ("Shift+P",), 30, scope=window.canvas, needs=_drawable),
-        Command("spread-from-parent", "Take the spread from a parent", "Network", take_spread,
+                "one of them is in", ("Shift+P",), scope=window.canvas, needs=_drawable),
+        Command("spread-from-parent", "Take the spread from a parent", take_spread,
                 "Make this node's standard deviation the number that its numeric parent's state stands for",
-                (), 30, needs=_measurement),
-        Command("show-plate", "Show the plate's items", "Analyse", show,
-                "Bind a plate to rows, and see each item (a forest plot) and their total", (), 30,
+                needs=_measurement),
+        Command("show-plate", "Plate's items", show,
+                "Bind a plate to rows, and see each item (a forest plot) and their total",
                 needs=_plated),
     ]  # fmt: skip

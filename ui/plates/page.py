@@ -87,9 +87,7 @@ class PlatePage(QWidget):
         self.plot.show_forest(forest)
         self._total.setVisible(forest is not None)
         if forest is None:
-            self.legend.setText(
-                str(result or "Select the nodes that repeat, and draw a plate (Network menu).")
-            )
+            self.legend.setText(str(result or "Select the nodes that repeat, and draw a plate (Shift+P)."))
             return
         node, weights, total = forest.items.node, forest.items.plate.weights, forest.total
         self.legend.setText(forest.legend)

@@ -25,10 +25,10 @@ class Chooser(QWidget):
         #: Each row's name and label.
         self._listed: dict[str, str] = {}
         self.search = QLineEdit(placeholderText="Find a node", clearButtonEnabled=True)
-        describe(self.search, "Find a node", "Narrow the list. Enter ticks the closest match")
+        describe(self.search, "Find a node", "Narrow the list. Enter ticks the closest match.")
         self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        describe(self.list, "Nodes to ask about", "Tick the nodes to ask about. The others are summed out")
+        describe(self.list, "Nodes to ask about", "Tick the nodes to ask about. The others are summed out.")
         self._selected = button(
             "Selected",
             "Tick the nodes that are selected on the canvas",
@@ -38,7 +38,7 @@ class Chooser(QWidget):
         quick = QHBoxLayout()
         quick.addWidget(self._selected)
         quick.addWidget(self._diagnoses)
-        quick.addWidget(button("Clear", "Untick all, to explain the whole network", lambda: self.choose(())))
+        quick.addWidget(button("Clear", "Untick all, to explain the whole model", lambda: self.choose(())))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addWidget(self.search)

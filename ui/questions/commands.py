@@ -22,21 +22,17 @@ def question_commands(window: MainWindow) -> list[Command]:
     return [
         Command(
             "best-explanations",
-            "Best &explanations…",
-            "Analyse",
+            "Best explanations",
             lambda: ask(joint=False),
             "The most probable combinations of states of the selected nodes, or of all (MPE and MAP)",
-            group=20,
             enabled=lambda: len(window.session.network),
             needs=needs.plain,
         ),
         Command(
             "joint-table",
-            "&Joint table…",
-            "Analyse",
+            "Joint table",
             lambda: ask(joint=True),
             "The probability of every combination of the selected nodes' states, and of the present case",
-            group=20,
             enabled=lambda: len(window.session.network),
             needs=needs.plain,
         ),

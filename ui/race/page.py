@@ -31,7 +31,7 @@ class RacePage(QWidget):
             ticks = [(power, f"{10.0**power:,.{max(-power, 0)}f}") for power in powers]
             self.plot.item.getAxis(side).setTicks([ticks])
         self.table = QTableWidget(0, 4)
-        describe(self.table, "Methods", "Each method’s last answer, or why it gave none")
+        describe(self.table, "Methods", "Each method's last answer, or why it gave none")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setTabKeyNavigation(False)
         self.table.verticalHeader().hide()

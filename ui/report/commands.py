@@ -27,13 +27,13 @@ def report_commands(window: MainWindow) -> list[Command]:
         return len(window.session.network)
 
     return [
-        Command("report-consultation", "Export a consultation re&port…", "File",
+        Command("report-consultation", "Export a consultation report…",
                 lambda: choose("consultation"),
-                "Save the findings, diagnoses, reasons and next tests as PDF or HTML", ("Ctrl+P",), 3,
+                "Save the findings, diagnoses, reasons and next tests as PDF or HTML", ("Ctrl+P",),
                 enabled=has_nodes, needs=needs.plain),
-        Command("report-model", "Export a mo&del report…", "File", lambda: choose("model"),
+        Command("report-model", "Export a model report…", lambda: choose("model"),
                 "Save the diagram, tables, sources and open problems as PDF or HTML, without the findings",
-                group=3, enabled=has_nodes, needs=needs.tables),
+                enabled=has_nodes, needs=needs.tables),
     ]  # fmt: skip
 
 

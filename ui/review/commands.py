@@ -22,4 +22,4 @@ def review_commands(window: MainWindow) -> list[Command]:
 
     run = partial(window.session.jobs.after_import, ".page", __package__, show)
     tip = "See which arcs the data support, and which they would add, remove or reverse"
-    return [Command("review-graph", "Re&view the graph…", "Data", run, tip, group=60, needs=needs.learnable)]
+    return [Command("review-graph", "Review the graph", run, tip, needs=needs.learnable)]

@@ -50,7 +50,7 @@ class ConfidenceView(View):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 100)
         self.slider.setValue(50)
-        describe(self.slider, "Threshold", "Arcs found less often fade. Absent arcs that pass are dashed")
+        describe(self.slider, "Threshold", "Arcs found less often fade. Absent arcs that pass are dashed.")
         self.slider.setFixedWidth(220)
         self.threshold, self.outcome = label(), label(kind="muted")
         self.threshold.setMinimumWidth(110)

@@ -44,21 +44,17 @@ def sensitivity_commands(window: MainWindow) -> list[Command]:
     return [
         Command(
             "sensitivity",
-            "&Sensitivity…",
-            "Analyse",
+            "Sensitivity",
             rank,
             "Which entries of the tables matter most to the selected node, or else to the leading diagnosis",
-            group=40,
             enabled=lambda: len(session.network),
             needs=needs.tables,
         ),
         Command(
             "tune",
-            "T&une a probability…",
-            "Analyse",
+            "Tune a probability…",
             tune,
             "Say what a probability should be, or drag the end of its bar, and see which entry to change",
-            group=40,
             enabled=lambda: len(session.network),
             needs=needs.tables,
         ),

@@ -57,7 +57,7 @@ class SensitivityPage(QWidget):
         self._emphasis: Emphasis | None = None
         self.subject, self.tornado = Subject(session), Tornado()
         self.variation = choice(
-            "Variation", "How far each entry varies. The rest of its row keeps its proportions"
+            "Variation", "How far each entry varies. The rest of its row keeps its proportions."
         )
         self.variation.addItems([each.words for each in _VARIATIONS])
         self.variation.setMinimumWidth(230)

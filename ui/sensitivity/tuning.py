@@ -73,7 +73,7 @@ class TuningPage(QWidget):
             "Locked tables and zeros too",
             "Also change locked tables, and entries of 0% or 100%",
         )
-        describe(self.list, "Changes", "Single entries that reach the goal. Enter applies the chosen one")
+        describe(self.list, "Changes", "Single entries that reach the goal. Enter applies the chosen one.")
         self._arrange()
         self.live = Live(session, self, self._prepare, self._show, "Looking for changes")
         self._show(None)

@@ -66,7 +66,7 @@ def step_commands(window: MainWindow) -> list[Command]:
     session.changed.connect(follow)
     window.workbench.currentChanged.connect(remind)
     return [
-        Command("unroll", "Unroll…", "Network", unroll,
+        Command("unroll", "Unroll…", unroll,
                 "Open a plain model with a copy of each node for each step in time, or each item of a plate",
-                (), 30, needs=_repeats),
+                needs=_repeats),
     ]  # fmt: skip

@@ -15,7 +15,7 @@ MORAL, FACTORS, TREE = "Moral graph", "Factor graph", "Junction tree"
 VIEWS = {
     MORAL: "Links between every two nodes that share a table",
     FACTORS: "Each table as a square, linked to its nodes",
-    TREE: "The groups of nodes (cliques) that exact beliefs need, and which arcs make them large",
+    TREE: "The groups of nodes (cliques) that exact probabilities need, and which arcs make them large",
 }
 
 
@@ -34,13 +34,12 @@ def structure_commands(window: MainWindow) -> list[Command]:
         window.commit_typing()
         window.workbench.open_page("Compare methods", lambda: RacePage(session)).start()
 
-    command = partial(Command, group=35, enabled=lambda: len(session.network))
+    command = partial(Command, enabled=lambda: len(session.network))
     return [
         *(
             command(
-                f"show-{view}",
-                f"Show the {view.lower()}",
-                "Analyse/Structure",
+                view.lower().replace(" ", "-"),
+                view,
                 partial(show, view),
                 tip,
                 needs=needs.plain if view == TREE else needs.static,
@@ -49,8 +48,7 @@ def structure_commands(window: MainWindow) -> list[Command]:
         ),
         command(
             "compare-methods",
-            "Compare methods…",
-            "Analyse",
+            "Compare methods",
             compare,
             "Run every method on this model and these findings, and plot time against error",
             needs=needs.plain,

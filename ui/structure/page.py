@@ -76,7 +76,7 @@ class StructurePage(QWidget):
         bar.addWidget(self.summary, 1)
         for text, tip, power in (("Zoom out", "Show more (−)", -2), ("Zoom in", "Look closer (+)", 2)):
             bar.addWidget(button(text, tip, partial(self.view.zoom_by, ZOOM_STEP**power)))
-        bar.addWidget(button("Fit", "Show the whole diagram", self.view.fit))
+        bar.addWidget(button("Zoom to fit", "Show the whole diagram", self.view.fit))
         side = QVBoxLayout()
         for widget in (self.arcs, self.verdict, self.cliques):
             widget.setFixedWidth(370)
@@ -154,7 +154,7 @@ class StructurePage(QWidget):
         rows = []
         for clique in (cliques[at] for at in self._largest):
             members, share = ", ".join(tree.titles(clique.members)[:60]), clique.cells / total
-            tip = f"{percent(share)}% of the tree’s cells: {members}"
+            tip = f"{percent(share)}% of the tree's cells: {members}"
             rows.append(Row(members, readable(clique.cells), tip))
         self.cliques.set_rows(rows)
         self._update()

@@ -34,7 +34,7 @@ class CellEditor(QLineEdit):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        describe(self, "Probability", "Enter moves on, and Escape leaves the cell as it was.")
+        describe(self, "Probability", "Enter moves on, and Escape leaves the cell as it was")
         #: Whether the text is a bare 1, and the user has been asked what that means.
         self._asking = False
         self.textChanged.connect(lambda: self._mark(False))

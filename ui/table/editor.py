@@ -34,7 +34,7 @@ class TableEditor(Page):
         actions = self.menus.actions
         self.filter_text = Line("muted")
         self.summary = Line("muted", Qt.TextElideMode.ElideLeft)
-        self.show_all = button("Show all rows", "Take the filter off.", lambda: self.set_filters({}))
+        self.show_all = button("Show all rows", "Take the filter off", lambda: self.set_filters({}))
         #: The parents' states of the current row, for when they are too many to stay in sight.
         self.given = Line("muted")
         self.hint = label(HINT, "muted", wrap=True)

@@ -31,7 +31,7 @@ class FrozenParents(QTableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        describe(self, "Parents' states", "The states of the parents that each row is for.")
+        describe(self, "Parents' states", "The states of the parents that each row is for")
         table.verticalScrollBar().valueChanged.connect(self._follow)
         self.verticalScrollBar().rangeChanged.connect(self._follow)
         self.pressed.connect(lambda: table.setFocus())

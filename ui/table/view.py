@@ -56,7 +56,7 @@ class TableView(QTableView):
             "QTableView { selection-background-color: transparent; } ::corner { border: none; }"
         )
         describe(
-            self, "Probability table", "Each row gives the chance of each state (conditional probability)."
+            self, "Probability table", "Each row gives the chance of each state (conditional probability)"
         )
 
         self.frozen = FrozenParents(self, self.grid)

@@ -6,12 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from pgmstudio.model import Network
+from pgmstudio.progress import Progress
+
 from ..actions import Command
 from ..session import Session
 
 if TYPE_CHECKING:
     from ..window import MainWindow
     from .page import TimelinePage
+    from .steps import Steps
 
 TITLE = "Timeline"
 
@@ -41,8 +45,13 @@ def _open(window: MainWindow, then: Callable[[TimelinePage], object] = id, focus
     window.session.jobs.after_import(".page", __package__, show)
 
 
-def sample_sequence(window: MainWindow) -> None:
-    _open(window, lambda page: page.entry.sample())
+def sample_sequence(window: MainWindow, count: int, seed: int, hide: list[str], blank: float) -> None:
+    def work(net: Network, progress: Progress) -> Steps:
+        from .steps import Steps
+
+        return Steps.sampled(net, count, seed, hide, blank, progress)
+
+    _open(window, lambda page: page.entry.source.fetch("sample a sequence", work))
 
 
 def timeline_commands(window: MainWindow) -> list[Command]:
@@ -65,4 +74,4 @@ def timeline_commands(window: MainWindow) -> list[Command]:
     session.changed.connect(follow)
     session.opened.connect(start_afresh)
     tip = "Follow a sequence of findings, and see what was probably going on at each step"
-    return [Command("timeline", "Time&line", "Analyse", partial(_open, window), tip, (), 80, needs=_temporal)]
+    return [Command("timeline", "Timeline", partial(_open, window), tip, needs=_temporal)]

@@ -21,22 +21,7 @@ from .source import Source
 from .steps import Steps, columns
 
 _LONGEST_LINE = 5_000
-_MOST_SAMPLED = 10_000_000
 _Key = QKeySequence.StandardKey
-
-
-def count_field(name: str, tip: str, text: str) -> QLineEdit:
-    field = QLineEdit(text)
-    field.setFixedWidth(80)
-    describe(field, name, tip)
-    return field
-
-
-def count_in(field: QLineEdit, least: int, most: int) -> int:
-    digits = "".join(field.text().replace(",", " ").split()) or "0"
-    if not (digits.isdecimal() and len(digits) < 12 and least <= int(digits) <= most):
-        raise StudioError(f"{field.accessibleName()}: type a whole number from {least} to {most:,}.")
-    return int(digits)
 
 
 class Entry(QWidget):
@@ -48,7 +33,6 @@ class Entry(QWidget):
         self._typing = False
         self.line, self.grid = QLineEdit(maxLength=2**30), Grid()
         describe(self.line, "Sequence", "The values in order, with spaces between them and ? for a gap")
-        self.count = count_field("Steps to sample", "How many steps Sample draws. Enter draws them", "300")
         self.error = label(kind="error", wrap=True)
         self.error.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         paste = button("Paste", "Take the sequence from the clipboard: a line or a table", self.paste)
@@ -59,15 +43,12 @@ class Entry(QWidget):
         top.addWidget(paste)
         top.addWidget(self._clear)
         top.addStretch()
-        top.addWidget(label("Sample size", "muted"))
-        top.addWidget(self.count)
         layout.addLayout(top)
         for part in (self.line, self.error, self.grid):
             layout.addWidget(part)
         self.setFocusProxy(paste)
         self.line.textEdited.connect(self._take_line)
         self.line.installEventFilter(self)
-        self.count.returnPressed.connect(self.sample)
         self.grid.table.edited.connect(lambda steps: self.source.record("edit the sequence", steps))
         self.grid.paste_asked.connect(self._paste_into_grid)
         self.source.changed.connect(self._show)
@@ -79,14 +60,6 @@ class Entry(QWidget):
     @property
     def steps(self) -> Steps:
         return self.source.steps
-
-    def sample(self) -> None:
-        try:
-            count = count_in(self.count, 1, _MOST_SAMPLED)
-        except StudioError as error:
-            self.complain(error)
-        else:
-            self.source.fetch("sample a sequence", lambda net, progress: Steps.sampled(net, count, progress))
 
     def paste(self) -> None:
         self._paste(Steps())

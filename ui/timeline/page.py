@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QHBoxLayout,
+    QLineEdit,
     QScrollArea,
     QSplitter,
     QStackedWidget,
@@ -25,7 +26,7 @@ from ..live import Analysis, Live
 from ..panels.page import MARGINS
 from ..text import describe, label
 from .chart import Chart
-from .entry import Entry, count_field, count_in
+from .entry import Entry
 from .reading import BadValues, Picture, picture
 from .steps import columns
 from .stretch_list import StretchList
@@ -33,6 +34,13 @@ from .stretch_list import StretchList
 _MOST_NODES = 8
 _FURTHEST_AHEAD = 100_000
 _HINT = "Point at the chart, or use the arrow keys, to read a step. Scroll or press + to zoom; drag to move."
+
+
+def _steps_ahead(text: str) -> int:
+    digits = "".join(text.replace(",", " ").split()) or "0"
+    if not (digits.isdecimal() and len(digits) < 12 and int(digits) <= _FURTHEST_AHEAD):
+        raise StudioError(f"Steps to forecast: type a whole number from 0 to {_FURTHEST_AHEAD:,}.")
+    return int(digits)
 
 
 class TimelinePage(QSplitter):
@@ -54,8 +62,10 @@ class TimelinePage(QSplitter):
             each.setCheckable(True)
             group.addButton(each)
         self.hindsight.setChecked(True)
-        self.ahead = count_field("Steps to forecast", "How many steps to look past the end", "0")
-        self.which = choice("Which sequence", "The data holds several sequences. Choose the one to chart")
+        self.ahead = QLineEdit("0")
+        self.ahead.setFixedWidth(80)
+        describe(self.ahead, "Steps to forecast", "How many steps to look past the end")
+        self.which = choice("Which sequence", "The data holds several sequences. Choose the one to chart.")
         self.whole = button("Show all", "Zoom out to the whole sequence (0)", self.chart.show_all, "switch")
         self.message, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
         self.readout, self.likelihood = label(wrap=True), label()
@@ -161,7 +171,7 @@ class TimelinePage(QSplitter):
             return None
         which, hindsight = max(self.which.currentIndex(), 0), self.hindsight.isChecked()
         try:
-            ahead = count_in(self.ahead, 0, _FURTHEST_AHEAD)
+            ahead = _steps_ahead(self.ahead.text())
         except StudioError as error:
             refusal = error
             return lambda *_: refusal

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -49,9 +49,14 @@ class Steps:
         return cls(frame.select(seen), tuple(found.starts.tolist()), found.labels, found.notes, source=data)
 
     @classmethod
-    def sampled(cls, net: Network, count: int, progress: Progress) -> Steps:
-        frame, seen = sample(net, count, progress=progress), [node.name for node in observable(net)]
-        return cls(pl.DataFrame([_as_measured(net, frame[name]) for name in seen]), truth=frame.drop(seen))
+    def sampled(
+        cls, net: Network, count: int, seed: int, hide: Sequence[str], blank: float, progress: Progress
+    ) -> Steps:
+        draw = partial(sample, net, count, seed=seed, progress=progress)
+        whole = draw()
+        # The same seed gives the same steps, so the hidden nodes' true path has no gaps.
+        seen = draw(hide=hide, blank=blank) if blank else whole.drop(hide)
+        return cls(pl.DataFrame([_as_measured(net, column) for column in seen]), truth=whole.select(hide))
 
     @cached_property
     def dataset(self) -> Dataset:

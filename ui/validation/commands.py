@@ -29,20 +29,16 @@ def validation_commands(window: MainWindow) -> list[Command]:
     return [
         Command(
             "test-model",
-            "&Validate the model…",
-            "Data",
+            "Validate the model…",
             partial(loaded, page),
             "See how well the model predicts a node: cross-validation, ROC curve and calibration",
-            group=60,
             needs=needs.tables,
         ),
         Command(
             "predict",
-            "&Predict to a file…",
-            "Data",
+            "Predict to a file…",
             partial(loaded, lambda: page().predict()),
             "Save the cases with the probability of each state of the target beside them",
-            group=70,
             needs=needs.tables,
         ),
     ]

@@ -40,7 +40,7 @@ METHODS = {
     AS_IS: partial(validate, as_is=True),
 }
 NO_DATA = "Import data, to see how well the model predicts its cases or to save its predictions."
-NO_NODES = "The model has no nodes yet. Make some from the columns, on the Import page."
+NO_NODES = "The model has no nodes yet. Make some from the columns, on the Columns page."
 READY = (
     "Choose the node to predict, and press Validate. Cross-validation fits the tables to most of the cases "
     "and predicts the rest, in turn. Your model is not changed."
@@ -65,7 +65,7 @@ class ValidationPage(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._fit_options = session, fit_options
-        #: The Fit page's choice when the last test began, if that test fitted anything.
+        #: The Fit page's choice when the last validation began, if that test fitted anything.
         self._fitted_with: dict[str, object] | None = None
         #: Always for the present model, cases and choices.
         self.result: Validation | None = None
@@ -81,7 +81,7 @@ class ValidationPage(QWidget):
         describe(self.method, "Kind of validation", _METHOD_TIP)
         self.seed = QSpinBox(prefix="Shuffle ", maximum=9999)
         self.seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
-        describe(self.seed, "Seed", "The random seed. Another number splits the cases in another way")
+        describe(self.seed, "Seed", "The random seed. Another number splits the cases in another way.")
         self.relearn = QCheckBox("Relearn the arcs")
         tip = "Learn the graph again in each fold, without the cases to be predicted, as is fair"
         describe(self.relearn, "Relearn the arcs", tip)

@@ -23,10 +23,10 @@ def versions_page(window: MainWindow) -> VersionsPage:
 def version_commands(window: MainWindow) -> list[Command]:
     page = partial(versions_page, window)
     return [
-        Command("compare-saved", "Compare with the sa&ved version", "File", lambda: page().use_saved(),
-                "See what has changed since the model was opened or last saved (diff)", group=4,
+        Command("compare-saved", "Compare with the saved version", lambda: page().use_saved(),
+                "See what has changed since the model was opened or last saved (diff)",
                 needs=needs.tables),
-        Command("compare-file", "Compare with another &file…", "File",
+        Command("compare-file", "Compare with another file…",
                 lambda: window.file.choose(lambda path: page().use_file(path)),
-                "See how this model differs from another version of it (diff)", group=4, needs=needs.tables),
+                "See how this model differs from another version of it (diff)", needs=needs.tables),
     ]  # fmt: skip

@@ -113,7 +113,7 @@ class _Trial:
         check, lines = self._check, differential(self._engine, self._findings)
         own = next((e for e in lines if (e.node, set(e.states)) == (check.node, set(check.states))), None)
         if own is None:
-            raise ModelError(f"{subject(self._net, check)} is not one of the model’s diagnoses.")
+            raise ModelError(f"{subject(self._net, check)} is not one of the model's diagnoses.")
         if (rival := next((each for each in lines if each is not own), None)) is None:
             raise ModelError("There is no other diagnosis to rank it against.")
         lead = _direction(rival.probability, own.probability)

@@ -121,7 +121,7 @@ def case_probability(engine: Engine, findings: Findings) -> CaseProbability:
     if log == -math.inf:
         sentence = "This case is impossible in this model."
     elif not seen:
-        sentence = "Nothing is observed yet, so this case has probability 1."
+        sentence = "There are no findings yet, so this case has probability 1."
     elif any(isinstance(finding, Mapping) for finding in seen.values()):
         sentence = f"Weight of this case{given}: {from_log(log)}. It depends on the scale of the likelihoods."
     else:

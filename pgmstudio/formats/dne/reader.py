@@ -25,9 +25,9 @@ def loads(data: bytes, reading: Reading) -> Network:
         raise FileError(BINARY_ADVICE)
     nets = [block for block in parse(decoded(data)) if block.kind == "bnet"]
     if not nets:
-        raise FileError("The file holds no network: it has no “bnet” block.")
+        raise FileError("The file holds no model: it has no “bnet” block.")
     for other in nets[1:]:
-        reading.omit("networks after the file's first", other.name)
+        reading.omit("models after the file's first", other.name)
     contents = understood(nets[0], reading)
     try:
         net = _assembled(nets[0], contents, reading, overrides)

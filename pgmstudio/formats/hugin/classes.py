@@ -14,7 +14,7 @@ def flattened(models: list[Model]) -> Model:
     outermost = [model for model in models if model.header.name not in used]
     if len(outermost) != 1:
         names = ", ".join(f"“{model.header.name}”" for model in (outermost or models)[:10])
-        fault = "are separate networks. Save each in its own file" if outermost else "contain themselves"
+        fault = "are separate models. Save each in its own file" if outermost else "contain themselves"
         raise FileError(f"The classes {names} {fault}.")
     if not used:
         return outermost[0]

@@ -18,7 +18,7 @@ from pgmstudio.model import Distribution, Network, Table, edits
 #: The numbers of an element of `<dynamic>`, given its node and its parents at the step before.
 Later = Callable[[Element, Definition, list[Definition]], Distribution]
 
-_ADVICE = "Unroll the network in GeNIe, and open that."
+_ADVICE = "Unroll the model in GeNIe, and open that."
 
 
 def place_in_time(source: Element) -> str:
@@ -34,9 +34,7 @@ def check_dynamic(nodes: Element, dynamic: Element) -> None:
             f"{quoted(dict.fromkeys(far))}. {_ADVICE}"
         )
     if anchors := [id_of(each) for each in nodes.children if place_in_time(each) == "anchor"]:
-        raise FileError(
-            f"Initial conditions of a dynamic network cannot be read: {quoted(anchors)}. {_ADVICE}"
-        )
+        raise FileError(f"Initial conditions of a dynamic model cannot be read: {quoted(anchors)}. {_ADVICE}")
 
 
 def over_time(net: Network, dynamic: Element, definitions: Mapping[str, Definition], later: Later) -> Network:

@@ -85,7 +85,7 @@ def count_field(
 def _check_states(net: Network, observations: Observations) -> None:
     codes = observations.codes
     if len(codes) != len(net):
-        raise ModelError(f"The cases have {len(codes):,} nodes, but the network has {len(net):,}.")
+        raise ModelError(f"The cases have {len(codes):,} nodes, but the model has {len(net):,}.")
     for node, low, high in zip(net, codes.min(axis=1, initial=0), codes.max(axis=1, initial=0), strict=True):
         if low < MISSING or high >= len(node.states):
             raise ModelError(f"The cases give “{node.name}” a state that it does not have.")

@@ -73,7 +73,7 @@ class Sampler:
         cell = kind.itemsize + 8 * self._net.continuous
         if count > (most := MAX_SAMPLE_BYTES // (max(1, len(self._net)) * cell)):
             raise TooLarge(
-                f"{count:,} cases would not fit in memory; the limit for this network is {most:,}. "
+                f"{count:,} cases would not fit in memory; the limit for this model is {most:,}. "
                 "The command “pgmstudio sample” writes any number to a file."
             )
         # Imported only now, because numba is slow to load.

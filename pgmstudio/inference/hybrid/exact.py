@@ -169,7 +169,7 @@ class Solver:
             size += cases * 8 * (4 * len(block.unknowns) + 2 * len(group) + 6)
         if any(groups) and (steps > _MOST_STEPS or size > min(self._memory, _MOST_BYTES)):
             raise TooLarge(
-                "The continuous nodes tie too many discrete nodes together for exact beliefs. "
+                "The continuous nodes tie too many discrete nodes together for exact probabilities. "
                 "The automatic method estimates them by sampling."
             )
         undecided = {node.name for node in self.undecided(known)}

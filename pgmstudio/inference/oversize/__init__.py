@@ -1,1 +1,1 @@
-"""Exact answers where one tree for the whole network would be too large."""
+"""Exact answers where one tree for the whole model would be too large."""

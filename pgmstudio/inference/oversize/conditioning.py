@@ -65,8 +65,8 @@ def _plan(problem: Problem, memory: int, progress: Progress) -> tuple[list[int],
             for table in tables:
                 table.discard(cut[-1])
     raise TooLarge(
-        "The model is too densely connected for exact beliefs: working through it case by case, within the "
-        "memory budget, would take too long."
+        "The model is too densely connected for exact probabilities: working through it case by case, "
+        "within the memory budget, would take too long."
     )
 
 

@@ -35,7 +35,7 @@ def count_pruned(net: Network, observations: Observations, memory: int, progress
     distinct = _distinct(observations)
     if len(distinct) > (most := max(1, _MOST_TREES // len(net))):
         raise TooLarge(
-            f"The network is too densely connected to fill the gaps in {len(distinct):,} different cases; "
+            f"The model is too densely connected to fill the gaps in {len(distinct):,} different cases; "
             f"the limit is {most:,}. Use cases without gaps."
         )
     counts = {node.name: np.zeros(node.distribution.shape) for node in net if countable(node)}

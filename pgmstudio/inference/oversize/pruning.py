@@ -1,4 +1,4 @@
-"""Exact answers from trees made for one query, where the whole network's tree is too large.
+"""Exact answers from trees made for one query, where the whole model's tree is too large.
 
 Summing out a node with no finding below it gives 1, so it is left out (Shachter's barren nodes, 1986).
 Nodes whose states are known tie nothing together, and gates at their lowest level fall apart.
@@ -63,7 +63,7 @@ def pruned(
         if not findings:
             raise
         raise TooLarge(
-            f"These findings tie too many nodes together for exact beliefs: their junction tree "
+            f"These findings tie too many nodes together for exact probabilities: their junction tree "
             f"{error.figures}. Clear some of them."
         ) from None
 

@@ -41,7 +41,9 @@ def tangled(net: Network, observed: Container[str] = ()) -> bool:
 
 
 def too_tangled() -> TooLarge:
-    return TooLarge("The model is too densely connected for exact beliefs: no junction tree of it would fit.")
+    return TooLarge(
+        "The model is too densely connected for exact probabilities: no junction tree of it would fit."
+    )
 
 
 def _thin(graph: dict[str, set[str]], degree: int) -> None:

@@ -95,7 +95,7 @@ class Steps(Readings):
         if self.size > MAX_STATES:
             labels = ", ".join(f"“{net[name].label}”" for name in self.state[:5])
             raise TooLarge(
-                f"The hidden nodes that link one step to the next ({labels}{', …' * (len(self.state) > 5)}) "
+                f"The hidden nodes that join one step to the next ({labels}{', …' * (len(self.state) > 5)}) "
                 f"have {self.size:,} combinations of states; the limit is {MAX_STATES:,}."
             )
         if len(self.sequences) > (most := min(MAX_CHAIN_CELLS // self.size, MAX_CHAIN_WORK // self.size**2)):

@@ -87,7 +87,7 @@ class ContinuousPlan:
         return run
 
     def completed(self, tables: Fit) -> Fit:
-        """The fit of the whole network, given that of the skeleton."""
+        """The fit of the whole model, given that of the skeleton."""
         if self.needs_em:
             rows = self._rows
             step = expectation(rows, tables.network, self._linears)

@@ -66,7 +66,7 @@ def belief_intervals(
     progress: Progress = unwatched,
 ) -> BeliefIntervals:
     """Credible intervals of beliefs, estimated by drawing the tables from their Dirichlet posteriors."""
-    net.require_plain("An interval for a belief", "Potentials keep no counts of cases.")
+    net.require_plain("An interval for a probability", "Potentials keep no counts of cases.")
     from pgmstudio.inference import compile
     from pgmstudio.learning.parameters.em import random_table, with_numbers
 

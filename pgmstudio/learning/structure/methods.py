@@ -25,16 +25,16 @@ METHODS = {
         "Changes one arc at a time; quick, but may stop short of the best graph.",
         searches=True,
     ),
-    "pc": Method("Independence tests (PC)", "Links two nodes unless others explain why they go together."),
+    "pc": Method("Independence tests (PC)", "Joins two nodes unless others explain why they go together."),
     "chow-liu": Method(
-        "Tree (Chow–Liu)", "Keeps the strongest links, with one parent each.", fixed_shape=True
+        "Tree (Chow–Liu)", "Keeps the strongest arcs, with one parent each.", fixed_shape=True
     ),
     "naive-bayes": Method(
-        "Naive Bayes", "Links the target to every other node; good with few cases.", True, fixed_shape=True
+        "Naive Bayes", "Joins the target to every other node; good with few cases.", True, fixed_shape=True
     ),
     "tan": Method(
         "Tree-augmented naive Bayes",
-        "Naive Bayes, with the strongest links among the other nodes too.",
+        "Naive Bayes, with the strongest arcs among the other nodes too.",
         True,
         fixed_shape=True,
     ),

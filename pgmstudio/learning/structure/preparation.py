@@ -185,4 +185,4 @@ def _refuse_likely_counts(dataset: Dataset, nodes: Mapping[str, Node]) -> None:
                 and column_numbers(dataset, column) is not None
                 and dataset.frame.select(pl.selectors.by_name(others)).is_unique().all()
             ):
-                raise UnclearColumn(f"{doubt} If it is a variable, choose each column's node.")
+                raise UnclearColumn(f"{doubt} If it is a node, choose each column's node.")

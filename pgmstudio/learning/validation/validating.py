@@ -176,7 +176,7 @@ def _fold(
     learnt = learn(net, Observations(coded.codes, rest).take(rest > 0), portion(progress, 0, 0.9))
     in_order = replace(learnt, nodes=tuple(learnt[name] for name in net.names))
     if len(learnt) != len(net) or any(learnt[node.name].states != node.states for node in net):
-        raise StudioError("A fold's network must keep the model's nodes and their states.")
+        raise StudioError("A fold's model must keep the model's nodes and their states.")
     return _tested(in_order, coded, test, target, portion(progress, 0.9, 1))
 
 

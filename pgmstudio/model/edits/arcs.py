@@ -39,7 +39,7 @@ def check_arc(network: Network, parent: str, child: str, replacing: Arc | None =
     """The shape of the child's table with a new arc. Raises the reason if the arc cannot be."""
     source, target = network[parent], network[child]
     if network.undirected and (source.is_factor or not target.is_factor):
-        raise ModelError("An undirected model has no arcs. Join variables by an edge or a factor.")
+        raise ModelError("An undirected model has no arcs. Join variables by a link or a factor.")
     if target.previous:
         raise ModelError(f"“{target.label}” takes no arcs, since that step is over.")
     if parent in target.parents and (parent, child) != replacing:

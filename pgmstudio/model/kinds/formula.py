@@ -160,7 +160,7 @@ class Formula(Kind):
     @cached_property
     def _worked(self) -> Worked:
         if not self.scope:
-            raise ModelError("A formula has no numbers until its node is in a network.")
+            raise ModelError("A formula has no numbers until its node is in a model.")
         return work_out(self.text, self.scope)
 
     @cached_property

@@ -10,7 +10,7 @@ def dropped(studio, folder, text):
     path = folder / "cases.csv"
     path.write_text(text, "utf-8")
     studio.drop_file(path)
-    return studio.window.workbench.pages["Import"]
+    return studio.window.workbench.pages["Columns"]
 
 
 def click_cell(studio, table, row, column=0):

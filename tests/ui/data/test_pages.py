@@ -27,8 +27,8 @@ def garden(studio):
 
 def rows_page(studio, folder, text=CLEAN):
     dropped(studio, folder, text)
-    studio.click_button("Show the data")
-    return studio.window.workbench.pages["Data"]
+    studio.click_button("Rows")
+    return studio.window.workbench.pages["Rows"]
 
 
 def next_step(studio):
@@ -133,7 +133,7 @@ def test_sampling_given_findings_is_charted_against_their_beliefs(garden):
     garden.type("500\n")
     expected = pgm.sample(garden.session.network, 500, seed=1, findings={"Grass": "Wet"}, hide=["Grass"])
     assert garden.session.data.frame.equals(expected)
-    assert garden.window.workbench.pages["Data"].chart.shares[0].in_model == pytest.approx(0.18 / 0.42)
+    assert garden.window.workbench.pages["Rows"].chart.shares[0].in_model == pytest.approx(0.18 / 0.42)
 
 
 def test_a_bad_file_leaves_the_data_and_another_model_closes_it(garden, tmp_path):
@@ -162,7 +162,7 @@ def test_another_sheet_of_a_workbook_can_be_read(garden, tmp_path):
         for name in ("Rain", "Grass"):
             book.add_worksheet(name).write_column(0, 0, [name, *garden.session.network[name].states])
     garden.drop_file(tmp_path / "book.xlsx")
-    garden.window.workbench.pages["Import"].sheet.setFocus()
+    garden.window.workbench.pages["Columns"].sheet.setFocus()
     garden.press("End")
     assert garden.session.data.frame.columns == ["Grass"]
 

@@ -88,7 +88,7 @@ def test_a_dropped_file_is_offered_and_unsaved_work_is_asked_about(studio, ward)
     studio.click_button("New model from this data")
     learned = studio.session.network
     assert len(learned.arcs) == 2
-    studio.press("Ctrl+Alt+N")
+    studio.command("New model from data")
     studio.choose_path(ward)
     assert studio.dialog(QMessageBox) is not None
     studio.answer("Cancel")

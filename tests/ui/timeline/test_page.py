@@ -76,12 +76,23 @@ def test_the_published_file_is_imported_as_it_is(studio, page, shared):
 def test_a_sample_shows_the_true_path_and_undo_brings_back_what_was_typed(studio, page):
     type_line(studio, page, "316")
     studio.click_button("Sample")
+    studio.click_button("Draw steps")
     assert list(lanes(page)) == ["Die", "Most probable path", "True path", "Roll"]
     assert page.entry.steps.cells.shape == (300, 1)
     assert np.count_nonzero(np.diff(lanes(page)["True path"].codes)) < 50
     assert f"true path: {page.entry.steps.truth[99, 'Die']}" in hover(page, 100)
     studio.press("Ctrl+Z")
     assert rolls(page) == ["3", "1", "6"]
+
+
+def test_a_sample_takes_a_seed_and_blank_cells_and_keeps_its_true_path_whole(studio, page):
+    studio.click_button("Sample")
+    studio.type("200\t7\t30\n")
+    net, steps = studio.session.network, page.entry.steps
+    expected = pgm.sample(net, 200, seed=7, blank=0.3)["Roll"]
+    assert page.isVisible() and steps.cells.columns == ["Roll"] and expected.null_count() > 30
+    assert steps.cells["Roll"].to_list() == expected.to_list()
+    assert steps.truth["Die"].to_list() == pgm.sample(net, 200, seed=7)["Die"].to_list()
 
 
 def test_every_edit_of_the_sequence_is_undone_in_turn_with_those_of_the_model(studio, page):
@@ -213,6 +224,7 @@ def test_continuous_nodes_get_a_band_around_their_true_path(studio):
     studio.open("tracking")
     page = studio.window.workbench.currentWidget()
     studio.click_button("Sample")
+    studio.click_button("Draw steps")
     hidden = next(lane for lane in page.chart.picture.lanes if lane.truth is not None)
     mean, sd = hidden.beliefs
     assert np.mean(np.abs(hidden.truth - mean) < 2 * sd) > 0.7
@@ -234,4 +246,4 @@ def test_a_file_that_is_no_sequence_says_why_and_leaves_the_sequence(studio, pag
     studio.window.open_path(path)
     studio.settle()
     assert "gap or spacing" in studio.notice() and rolls(page) == ["3", "1", "6"]
-    assert studio.window.workbench.pages["Import"].isVisible()
+    assert studio.window.workbench.pages["Columns"].isVisible()

@@ -9,12 +9,12 @@ def test_from_the_cleveland_heart_file_to_a_cross_validated_roc_curve(studio, sh
     pages = studio.window.workbench.pages
     studio.press("Ctrl+I")
     studio.choose_path(shared / "corpus/data/visuff_processed.cleveland.data")
-    studio.click_button("Add as nodes", pages["Import"])
+    studio.click_button("Add as nodes", pages["Columns"])
     for finding in FINDINGS:
         studio.draw_arc("classe", finding)
     assert set(studio.session.network.children["classe"]) == set(FINDINGS)
 
-    studio.command("Fit the tables")
+    studio.command("Fit to data")
     studio.click_button("Fit", pages["Fit"])
     studio.click_button("Apply to 14 nodes", pages["Fit"])
     assert studio.session.network["classe"].distribution.counts.sum() == 303

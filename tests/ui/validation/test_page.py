@@ -108,7 +108,7 @@ def test_predictions_never_replace_the_cases(studio, page, tmp_path, monkeypatch
 def test_folds_are_fitted_as_the_fit_page_says(studio, page):
     studio.click_button("Validate", page)
     weak = page.result.scores.log_loss
-    studio.command("Fit the tables")
+    studio.command("Fit to data")
     choose(studio, studio.window.workbench.pages["Fit"].options.method, "P")
     studio.command("Validate the model")
     assert page.result is None

@@ -15,6 +15,7 @@ def test_finding_where_the_casino_cheats(studio, tmp_path):
     assert page.message.isVisible() and "Press Sample" in page.message.text()
 
     studio.click_button("Sample")
+    studio.click_button("Draw steps")
     assert page.answer.isVisible() and page.answer.text().startswith("On the most probable path, Die was")
     sampled = page.entry.steps
 

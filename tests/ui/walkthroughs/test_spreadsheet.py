@@ -50,7 +50,7 @@ def test_from_an_untidy_spreadsheet_to_a_validated_model(studio, tmp_path, suffi
     studio.open("alarm")
     studio.press("Ctrl+I")
     studio.choose_path(untidy(tmp_path / f"audit{suffix}", cases))
-    page = bench.pages["Import"]
+    page = bench.pages["Columns"]
     assert "300 rows" in page.summary.text() and "row of units" in page.notes.text()
     assert page.advice.isVisible() and not page.problem.isVisible()
     assert session.data.frame["Admitted"][0] == "2025-01-01"
@@ -79,9 +79,9 @@ def test_from_an_untidy_spreadsheet_to_a_validated_model(studio, tmp_path, suffi
     confusion = page.result.scores.confusion
     assert confusion.sum() == CASES and confusion.trace() > 0.85 * CASES
 
-    studio.command("Show the data")
+    studio.command("Rows")
     assert [bench.tabText(at) for at in range(bench.count())] == [
-        "Data",
+        "Rows",
         "Learn",
         "Review",
         "Fit",
