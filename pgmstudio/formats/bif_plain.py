@@ -1,99 +1,88 @@
 """Plain BIF, read in bulk: ASCII, variables and then tables, with every row given and no properties.
 
-That is how the bnlearn repository is written. Token by token, most of the time would go on each node's own
-checks, so here all rows of one width are parsed and checked as one table. Nothing is ever refused: any other
-file, sound or not, is left to the full reader, which can say what is wrong and where.
+That is how the bnlearn repository is written. A few patterns cut such a file up, and `tables.stacked` does
+the rest, as for other formats. Nothing is ever refused here: any other file, sound or not, is left to the
+full reader, which can say what is wrong and where.
 """
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import chain, product
+
+import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.formats.properties import UNTITLED
-from pgmstudio.formats.scanner import C_COMMENTS, Scanner, number_rows, words
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.scanner import C_COMMENTS, number_rows, uncommented
+from pgmstudio.formats.tables import stacked
 from pgmstudio.limits import check_node_count, check_table_shape
-from pgmstudio.model import Network, Node, Table
+from pgmstudio.model import Floats, Network, Node
 
-_NETWORK = re.compile(r"(?:\s*+network ([\w.-]++)\s*+\{\s*+\})?")
+_NETWORK = re.compile(r"\s*+network ([\w.-]++)\s*+\{\s*+\}")
 _VARIABLE = re.compile(
     r'\s*+variable ([\w.-]++)\s*+\{\s*+type discrete ?\[ ?(\d++) ?\] ?\{([^"{}();]*+)\} ?;\s*+\}'
 )
-_BLOCK = re.compile(r"\s*+probability ?\(([^)]*+)\)\s*+\{([^}]*+)\}")
-_ROW = re.compile(r"\(([^()]*+)\)([^;]*+);")
-# Python's floats take four times the memory of an array, so only about this many exist at a time.
-_BATCH_CELLS = 2**14
-
-
-class _Block(NamedTuple):
-    name: str
-    parents: tuple[str, ...]
-    shape: tuple[int, ...]
-    body: str
+_BLOCK = re.compile(r"\s*+probability ?\(([^)]*+)\)\s*+\{\s*+([^}]*+)\}")
+_ROW = re.compile(r"\(([^()]*+)\)([^;]*+);\s*+")
+_ONLY_ROW = re.compile(r"table ([^;]*+);\s*+")
 
 
 def plain_network(data: bytes) -> Network | None:
     """The network that the full reader would give, or None if the file is not plain and sound."""
     try:
-        return _network(Scanner(data.decode("ascii"), C_COMMENTS))
-    except (KeyError, StudioError, UnicodeDecodeError):
+        return _network(uncommented(data.decode("ascii"), C_COMMENTS))
+    except (KeyError, StudioError, ValueError):
         return None
 
 
-def _network(scanner: Scanner) -> Network | None:
-    title, variables = scanner.match(_NETWORK)[1], scanner.repeated(_VARIABLE)
-    check_node_count(len(variables))
-    states = {name: tuple(words(run)) for name, _, run in variables}
-    texts = scanner.repeated(_BLOCK)
-    counted = all(count == str(len(states[name])) != "0" for name, count, _ in variables)
-    if not (title and counted and len(variables) == len(states) == len(texts)) or scanner.take():
+def _network(text: str) -> Network | None:
+    if not (title := _NETWORK.match(text)):
         return None
-    blocks = []
-    for heading, body in texts:
+    states: dict[str, tuple[str, ...]] = {}
+    end = title.end()
+    while found := _VARIABLE.match(text, end):
+        (name, count, run), end = found.groups(), found.end()
+        own = tuple(run.replace(",", " ").split())
+        if name in states or not own or count != str(len(own)):
+            return None
+        states[name] = own
+        check_node_count(len(states))
+    families, shapes, bodies = {}, [], []
+    while found := _BLOCK.match(text, end):
+        (heading, body), end = found.groups(), found.end()
         name, *parents = map(str.strip, heading.replace("|", ",").split(","))
-        shape = (*[len(states[parent]) for parent in parents], len(states[name]))
-        check_table_shape(name, shape)
-        blocks.append(_Block(name, tuple(parents), shape, body))
-    nodes = {}
-    for batch in _batches(blocks):
-        runs = [run for block in batch for run in _runs(block, states)]
-        sizes = {"row": [""] * len(runs), "state": states[batch[0].name]}
-        stack = Table(Family("state", ["row"], sizes).from_rows(number_rows(runs)))
-        for block, table in zip(batch, stack.parts([block.shape for block in batch]), strict=True):
-            nodes[block.name] = Node(block.name, states[block.name], block.parents, table)
-    return Network(tuple(map(nodes.__getitem__, states)), "" if title in UNTITLED else title)
+        lists = [*map(states.__getitem__, parents)]
+        check_table_shape(name, shape := (*map(len, lists), len(states[name])))
+        families[name] = len(shapes), tuple(parents)
+        shapes.append(shape)
+        bodies.append((body, lists))
+    if text[end:].strip() or len(shapes) != len(states):
+        return None
+
+    def cells_of(batch: list[int]) -> Floats:
+        runs: list[str] = []
+        for index in batch:
+            runs += _runs(*bodies[index])
+        rows, width = number_rows(runs), shapes[batch[0]][-1]
+        if set(map(len, rows)) != {width}:
+            raise ValueError("A row has too many numbers, or too few.")
+        return np.fromiter(chain.from_iterable(rows), np.float64, len(rows) * width)
+
+    tables, nodes = stacked(shapes, cells_of), []
+    for name, own in states.items():
+        index, above = families[name]
+        nodes.append(Node.bare(name, own, above, tables[index]))
+    return Network(tuple(nodes), "" if title[1] in UNTITLED else title[1])
 
 
-def _batches(blocks: list[_Block]) -> Iterator[list[_Block]]:
-    """Blocks whose rows are of one width."""
-    batch: list[_Block] = []
-    cells = 0
-    for block in sorted(blocks, key=lambda block: block.shape[-1]):
-        if batch and (cells > _BATCH_CELLS or block.shape[-1] != batch[0].shape[-1]):
-            yield batch
-            batch, cells = [], 0
-        batch.append(block)
-        cells += math.prod(block.shape)
-    if batch:
-        yield batch
-
-
-def _runs(block: _Block, states: Mapping[str, tuple[str, ...]]) -> list[str]:
-    """The text of each row's numbers, in the table's order."""
-    body = block.body.strip()
-    if body.endswith(";"):
-        if not block.parents and body.startswith("table "):
-            return [body[len("table ") : -1]]
+def _runs(body: str, lists: list[tuple[str, ...]]) -> Iterable[str]:
+    """The text of each row's numbers, in the table's order, given each parent's states."""
+    if lists:
         parts = _ROW.split(body)
-        if (
-            block.parents
-            and len(parts) // 3 == math.prod(block.shape[:-1])
-            and not "".join(parts[::3]).strip()
-        ):
+        if len(parts) // 3 == math.prod(map(len, lists)) and not any(parts[::3]):
             labelled = dict(zip(parts[1::3], parts[2::3], strict=True))
-            labels = map(", ".join, product(*map(states.__getitem__, block.parents)))
-            return list(map(labelled.__getitem__, labels))
-    raise KeyError(block.name)
+            return map(labelled.__getitem__, map(", ".join, product(*lists)))
+    elif only := _ONLY_ROW.fullmatch(body):
+        return only.groups()
+    raise ValueError("The block is not just its rows.")

@@ -4,8 +4,6 @@ import gc
 import gzip
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,11 +39,11 @@ def read(source: PathLike, *, repair: bool = False) -> Opened:
 
     Rows that are missing, repeated or far from adding up raise `BadRows`, unless `repair` mends them.
     """
-    path, sample = Path(source), os.fspath(source).casefold()
+    path, name = source if isinstance(source, Path) else Path(source), os.fspath(source).casefold()
     with naming(source):
-        is_sample = not path.is_file() and sample in sample_names()
-        data = sample_bytes(sample) if is_sample else read_bytes(path, also=sample_names())
-        if data and path.suffix.lower() == ".neta" and not recognised(data):
+        is_sample = name in sample_names() and not path.is_file()
+        data = sample_bytes(name) if is_sample else read_bytes(path, also=sample_names())
+        if data and name.endswith(".neta") and not recognised(data):
             raise FileError(BINARY_ADVICE)
         return parse(data, repair=repair)
 
@@ -124,15 +122,15 @@ def unread(path: PathLike, net: Network | None = None) -> list[str]:
     return list(dict.fromkeys((*old.omitted, *(old.network.omitted if lacking else ()))))
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
+class _uncollected:
     """A file's tree has no cycles, and searching it for them as it grows can take a third of the time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
+
+    def __enter__(self) -> None:
+        self._collecting = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        if self._collecting:
             gc.enable()
 
 

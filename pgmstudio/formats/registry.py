@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import PurePath
 from pkgutil import resolve_name
 from typing import Any
@@ -14,7 +15,7 @@ from pgmstudio.model import Network
 
 @dataclass(frozen=True)
 class Format:
-    """`extensions` have their dot, and the usual one first. `signature` is searched for in a file's opening.
+    """`extensions` have their dot, and the usual one first. `signature` matches a file's opening.
 
     A `lossless` format gives every model back whole, so a save need not be read back to find its losses.
     Only a format that is marked `undirected` can hold Markov fields and factor graphs, and likewise
@@ -30,6 +31,10 @@ class Format:
     undirected: bool = False
     continuous: bool = False
 
+    @cached_property
+    def pattern(self) -> re.Pattern[bytes]:
+        return re.compile(self.signature)
+
     @property
     def writable(self) -> bool:
         return self.dumps is not None
@@ -37,7 +42,8 @@ class Format:
 
 def _from(name: str) -> Callable[..., Any]:
     """The function `module:name`, imported when it is called: reading one format loads no other."""
-    return lambda *arguments: resolve_name(f"pgmstudio.formats.{name}")(*arguments)
+    function = cache(lambda: resolve_name(f"pgmstudio.formats.{name}"))
+    return lambda *arguments: function()(*arguments)
 
 
 _UAI = rb"(?i)\A(?:\s|#.*+)*+(?:BAYES|MARKOV)(?:\s|#.*+)++\d"
@@ -80,7 +86,7 @@ FORMATS = (
     Format(
         "BIF",
         (".bif",),
-        rb"(?im)^[ \t]*+(?:network|variable)\b[^{;=]{0,400}\{",
+        rb"(?i)\A(?:.*+\n)*?[ \t]*+(?:network|variable)\b[^{;=]{0,400}\{",
         _from("bif:loads"),
         _from("bif:dumps"),
         lossless=True,
@@ -90,7 +96,7 @@ FORMATS = (
     Format(
         "DOT",
         (".dot", ".gv"),
-        rb"(?im)^[ \t]*+(?:strict\s+)?digraph\b[^{;=]{0,400}\{",
+        rb"(?i)\A(?:.*+\n)*?[ \t]*+(?:strict\s+)?digraph\b[^{;=]{0,400}\{",
         None,
         _from("dot:dumps"),
         continuous=True,
@@ -103,7 +109,7 @@ _OPENING_BYTES = 2**18
 
 def recognised(data: bytes) -> Format | None:
     opening = _opening(data)
-    return next((each for each in FORMATS if each.loads and re.search(each.signature, opening)), None)
+    return next((each for each in FORMATS if each.loads and each.pattern.match(opening)), None)
 
 
 def format_of_content(data: bytes) -> Format:
@@ -112,8 +118,7 @@ def format_of_content(data: bytes) -> Format:
     opening = _opening(data)
     if not opening.strip():
         raise FileError("The file is empty.")
-    marks = {each.name: each.signature for each in FORMATS}
-    named = (f"This is a {name} file." for name, mark in marks.items() if re.search(mark, opening))
+    named = (f"This is a {each.name} file." for each in FORMATS if each.pattern.match(opening))
     known = ", ".join(candidate.name for candidate in FORMATS if candidate.loads)
     raise FileError(f"{next(named, 'This is not a model file.')} The formats that can be read are: {known}.")
 

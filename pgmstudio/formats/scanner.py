@@ -25,10 +25,7 @@ class Scanner:
     """A cursor in a text. `comments` is the format's pattern for them."""
 
     def __init__(self, text: str, comments: str) -> None:
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        # Searching first is much faster for the large files, which have no comments.
-        self._text = re.sub(f"{STRING}|{comments}", _blanked, text) if re.search(comments, text) else text
+        self._text = uncommented(text, comments)
         #: Where the cursor is, and where the last thing taken began.
         self.offset = self.start = 0
 
@@ -72,6 +69,14 @@ class Scanner:
     def line(self) -> int:
         """The line of `start`."""
         return self._text.count("\n", 0, self.start) + 1
+
+
+def uncommented(text: str, comments: str) -> str:
+    """With one kind of line ending, and blanks for whatever the pattern `comments` finds outside strings."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # Searching first is much faster for the large files, which have no comments.
+    return re.sub(f"{STRING}|{comments}", _blanked, text) if re.search(comments, text) else text
 
 
 def words(run: str) -> list[str]:

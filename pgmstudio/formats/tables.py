@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import Any, Self
@@ -24,6 +24,7 @@ _FINE_ROUNDING = 0.0005
 _LARGEST_WEIGHT = 1e100
 #: How many numbers are handled at a time, since Python's floats take four times the memory of an array.
 _PIECE = 2**18
+_STACK = 2**15
 _JSON_NUMBERS = msgspec.json.Decoder(list[float])
 
 #: Numbers, or their text.
@@ -213,28 +214,38 @@ class Family:
 
 
 def in_bulk(families: Sequence[Family], runs: Iterable[Sequence[str] | Floats]) -> list[Table]:
-    """What `from_run` would give each family, or nothing at all if any of them has a fault to be named.
-
-    Most tables are so small that checking one costs more than reading it, so rows of one width are stacked.
-    """
-    batches: dict[tuple[int, int], list[int]] = defaultdict(list)
-    arrays, cells, tables = [], 0, dict[int, Table]()
+    """What `from_run` would give each family, or nothing at all if any of them has a fault to be named."""
+    arrays = []
     try:
-        for index, (family, run) in enumerate(zip(families, runs, strict=True)):
+        for family, run in zip(families, runs, strict=True):
             family.reserve()
             if len(run) != family.height * family.width:
                 return []
             arrays.append(run if isinstance(run, np.ndarray) else floats(run))
-            cells += len(run)
-            batches[family.width, cells // _PIECE].append(index)
-        for (width, _), batch in batches.items():
-            flat = np.concatenate([arrays[index] for index in batch])
-            stack = Family("state", ["row"], {"row": [""] * (len(flat) // width), "state": [""] * width})
-            parts = Table(stack.from_run(flat)).parts([families[index].shape for index in batch])
-            tables |= zip(batch, parts, strict=True)
+        shapes = [family.shape for family in families]
+        return stacked(shapes, lambda batch: np.concatenate([arrays[index] for index in batch]))
     except (StudioError, ValueError):
         return []
-    return [tables[index] for index in range(len(families))]
+
+
+def stacked(shapes: Sequence[tuple[int, ...]], cells_of: Callable[[list[int]], Floats]) -> list[Table]:
+    """Tables of these shapes. `cells_of` gives the numbers of some, by index, whose rows are of one width.
+
+    Most tables are so small that checking one costs more than reading it, so their rows are checked together.
+    A bad row raises an error that cannot name its node.
+    """
+    batches: dict[tuple[int, int], list[int]] = defaultdict(list)
+    cells, tables = 0, dict[int, Table]()
+    for index, shape in enumerate(shapes):
+        cells += math.prod(shape)
+        batches[shape[-1], cells // _STACK].append(index)
+    for (width, _), batch in batches.items():
+        rows, own = cells_of(batch).reshape(-1, width), [shapes[index] for index in batch]
+        if not (parts := Table.several(rows, own)):
+            stack = Family("state", ["row"], {"row": [""] * len(rows), "state": [""] * width})
+            parts = Table.several(stack.from_run(rows.ravel()), own)
+        tables.update(zip(batch, parts or (), strict=True))
+    return [tables[index] for index in range(len(shapes))]
 
 
 def floats(texts: Sequence[str]) -> Floats:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
 
@@ -25,6 +24,8 @@ from pgmstudio.model.table import Table, row_states
 #: Parent, then child.
 Arc = tuple[str, str]
 
+_NO_KNOWLEDGE = Knowledge()
+
 
 @dataclass(frozen=True, repr=False)
 class Network:
@@ -42,7 +43,7 @@ class Network:
     #: As `Node.verbatim`.
     verbatim: Mapping[str, str] = field(default_factory=dict, hash=False)
     #: What the expert says of the graph, for when it is learned from data.
-    knowledge: Knowledge = field(default_factory=Knowledge)
+    knowledge: Knowledge = _NO_KNOWLEDGE
     #: If the graph came from data: the `method`, `score` and any `target`, so that a test can do the same.
     learned_with: Mapping[str, str] = field(default_factory=dict, hash=False)
     #: Whether it is a Markov field or factor graph (see `fields`), as any network with potentials is.
@@ -52,13 +53,14 @@ class Network:
     plates: tuple[Plate, ...] = ()
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "nodes", rules.in_step(tuple(self.nodes)))
+        own = vars(self)
+        own["nodes"] = rules.in_step(tuple(self.nodes))
         for part in ("notes", "cases", "checks", "omitted"):
-            object.__setattr__(self, part, tuple(getattr(self, part)))
-        if any(type(node.distribution) is Potential for node in self.nodes):
-            object.__setattr__(self, "undirected", True)
+            own[part] = tuple(own[part])
+        if Potential in [type(node.distribution) for node in self.nodes]:
+            own["undirected"] = True
         if self.lattice is not None and not self._holds(self.lattice):
-            object.__setattr__(self, "lattice", None)
+            own["lattice"] = None
         rules.check(self, self._by_name)
 
     def __repr__(self) -> str:
@@ -124,7 +126,7 @@ class Network:
     @cached_property
     def continuous(self) -> bool:
         """Whether any node is continuous."""
-        return any(node.continuous for node in self.nodes)
+        return () in [node.states for node in self.nodes]
 
     def require_discrete(self, purpose: str, reason: str = "") -> None:
         """As `require_directed`, for a model with continuous nodes."""
@@ -201,10 +203,7 @@ class Network:
         """The names, with every parent before its children."""
         if self.undirected:
             return (*self.variable_names, *(node.name for node in self.factors))
-        try:
-            return tuple(TopologicalSorter({node.name: node.parents for node in self.nodes}).static_order())
-        except CycleError as error:
-            raise ModelError(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+        return rules.parents_first(self.nodes)
 
     @cached_property
     def free_parameters(self) -> int:

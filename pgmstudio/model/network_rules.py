@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
 from pgmstudio.errors import ModelError, suggest
@@ -15,6 +16,7 @@ from pgmstudio.model.kinds.potential import Potential
 from pgmstudio.model.node import Node, first_repeat
 from pgmstudio.model.plates import check_plates
 from pgmstudio.model.shadows import at_first_step, with_first, with_shadows_in_step
+from pgmstudio.model.table import Table
 
 if TYPE_CHECKING:
     from pgmstudio.model.network import Network
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
 def in_step(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
     """The nodes, with all that follows from other nodes brought up to date."""
+    if not [node for node in nodes if type(node.distribution) is not Table or node.previous or node.first]:
+        return nodes
     if any(node.previous or node.first for node in nodes):
         shadows = {node.name for node in nodes if node.previous}
         start = in_step(tuple(at_first_step(node, shadows) for node in nodes if not node.previous))
@@ -44,11 +48,34 @@ def _with_parents_in_place(nodes: tuple[Node, ...]) -> tuple[Node, ...]:
     return tuple(map(placed, nodes))
 
 
+def parents_first(nodes: tuple[Node, ...]) -> tuple[str, ...]:
+    """The order that `graphlib` gives (Kahn, 1962), several times sooner. It is left to name any cycle."""
+    waiting: dict[str, int] = {}
+    children: dict[str, list[str]] = {node.name: [] for node in nodes}
+    for node in nodes:
+        waiting[node.name] = len(node.parents)
+        for parent in node.parents:
+            waiting.setdefault(parent, 0)
+            children[parent].append(node.name)
+    order = [name for name, count in waiting.items() if not count]
+    for name in order:
+        for child in children[name]:
+            waiting[child] -= 1
+            if not waiting[child]:
+                order.append(child)
+    if len(order) < len(nodes):
+        try:
+            TopologicalSorter({node.name: node.parents for node in nodes}).prepare()
+        except CycleError as error:
+            raise ModelError(f"The arcs form a cycle: {' → '.join(error.args[1])}.") from None
+    return tuple(order)
+
+
 def check(net: Network, by_name: Mapping[str, Node]) -> None:
     check_node_count(len(net))
     if len(by_name) < len(net):
         raise ModelError(f"There is already a node named “{first_repeat(net.names)}”.")
-    for node in net:
+    for node in net.nodes:
         _check_table(net, node, by_name)
     if net.undirected:
         _check_field(net)
@@ -60,8 +87,9 @@ def check(net: Network, by_name: Mapping[str, Node]) -> None:
         if net.temporal:
             raise ModelError("A model cannot have both a plate and an arc to the next step.")
         check_plates(net.plates, by_name)
-    _check_cases(net)
-    for name in net.knowledge.names:
+    if net.cases:
+        _check_cases(net)
+    for name in net.knowledge.names if net.knowledge else ():
         _ = net[name]
 
 
@@ -100,11 +128,13 @@ def _check_field(net: Network) -> None:
 
 
 def _check_table(net: Network, node: Node, by_name: Mapping[str, Node]) -> None:
+    sizes = []
     for parent in node.parents:
         if parent not in by_name:
             hint = suggest(parent, net.names)
             raise ModelError(f"The parent “{parent}” of “{node.name}” is not a node.{hint}")
-    if node.distribution.shape != net.shape(node):
+        sizes.append(len(by_name[parent].states))
+    if node.distribution.shape != (*sizes, len(node.states)):
         raise ModelError(
             f"The table of “{node.name}” has the shape {node.distribution.shape}, "
             f"but its parents and states need {net.shape(node)}."

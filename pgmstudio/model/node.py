@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any, Self
 
@@ -91,13 +91,7 @@ class Node:
         object.__setattr__(self, "states", tuple(self.states))
         object.__setattr__(self, "parents", tuple(self.parents))
         object.__setattr__(self, "undecided", _in_order(self.undecided, self.parents))
-        if not self.name.strip():
-            raise ModelError("A node needs a name.")
-        if not all(isinstance(state, str) and state.strip() for state in self.states):
-            raise ModelError(f"Each state of “{self.name}” needs a name, as text.")
-        for kind, names in (("state", self.states), ("parent", self.parents)):
-            if len(set(names)) < len(names):
-                raise ModelError(f"“{self.name}” has the {kind} “{first_repeat(names)}” twice.")
+        _check_names(self.name, self.states, self.parents)
         object.__setattr__(self, "intervals", checked(self))
         if strays := {*self.faults, *self.advice} - set(self.states):
             raise ModelError(f"“{self.name}” has no state “{min(strays)}” to be a fault or to carry advice.")
@@ -120,6 +114,14 @@ class Node:
             raise ModelError(f"The cost of “{self.name}” must be a number, 0 or more.")
         if self.routes or self.position or self.colour is not None:
             self._check_drawing()
+
+    @classmethod
+    def bare(cls, name: str, states: tuple[str, ...], parents: tuple[str, ...], table: Table) -> Self:
+        """The node that these four alone would make, but several times sooner, for readers of files."""
+        _check_names(name, states, parents)
+        node = object.__new__(cls)
+        vars(node).update(_DEFAULTS, name=name, states=states, parents=parents, distribution=table)
+        return node
 
     def _check_drawing(self) -> None:
         if not self.routes.keys() <= set(self.parents) or any(
@@ -244,6 +246,10 @@ class Node:
         return self.states[index]
 
 
+#: Of the fields that have a factory. The class itself supplies the other defaults.
+_DEFAULTS = {each.name: each.default_factory() for each in fields(Node) if callable(each.default_factory)}
+
+
 @dataclass(frozen=True)
 class Note:
     """Free text on the canvas. `position` is its top left corner."""
@@ -256,6 +262,18 @@ class Note:
 
     def __post_init__(self) -> None:
         check_appearance("a note", [self.position], self.colour)
+
+
+def _check_names(name: str, states: tuple[str, ...], parents: tuple[str, ...]) -> None:
+    if not name.strip():
+        raise ModelError("A node needs a name.")
+    for state in states:
+        if not (isinstance(state, str) and state.strip()):
+            raise ModelError(f"Each state of “{name}” needs a name, as text.")
+    if len(set(states)) < len(states):
+        raise ModelError(f"“{name}” has the state “{first_repeat(states)}” twice.")
+    if len(parents) > 1 and len(set(parents)) < len(parents):
+        raise ModelError(f"“{name}” has the parent “{first_repeat(parents)}” twice.")
 
 
 def _in_order(chosen: Collection[str], names: Iterable[str]) -> tuple[str, ...]:

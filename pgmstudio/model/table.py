@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 #: The fields of a table that say how many cases stand behind each row.
 TALLIES = ("counts", "inferred", "imagined")
 _ARRAYS = ("probabilities", "marks", "drafts", "stated", *TALLIES)
+_BARE = {**dict.fromkeys(_ARRAYS), "batches": ()}
 
 
 class Mark(IntEnum):
@@ -56,6 +57,11 @@ def _row_marks(marks: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
     spread[...] = int(marks) if isinstance(marks, Mark) else marks
     spread.flags.writeable = False
     return spread
+
+
+def _unmarked(shape: tuple[int, ...]) -> NDArray[np.uint8]:
+    """Marks for a table of this shape, which are read-only because bytes are."""
+    return np.ndarray((*shape[:-1], 1), np.uint8, bytes(math.prod(shape[:-1])))
 
 
 def _tallies(given: Sequence[ArrayLike | None], shape: tuple[int, ...]) -> Sequence[Floats | None]:
@@ -130,18 +136,22 @@ class Table:
         object.__setattr__(self, "batches", () if self.counts is None else tuple(batches))
         object.__setattr__(self, "stated", None if self.counts is None else _stated(stated, values.shape))
 
-    def parts(self, shapes: Iterable[Sequence[int]]) -> Iterator[Table]:
-        """Its rows, in turn, as bare tables of these shapes. They are spared a second check."""
-        rows, first = self.rows, 0
-        bare = {**dict.fromkeys(_ARRAYS), "batches": ()}
-        marks = self.marks.ravel()
+    @classmethod
+    def several(cls, rows: Floats, shapes: Iterable[tuple[int, ...]]) -> list[Table] | None:
+        """Bare tables of these shapes that share the rows in turn, or None if any row does not add up.
+
+        The rows are checked all at once, and become read-only.
+        """
+        if not are_distributions(rows):
+            return None
+        rows.setflags(write=False)
+        tables, first = [], 0
         for shape in shapes:
-            span = slice(first, first := first + math.prod(shape[:-1]))
-            part = object.__new__(Table)
-            vars(part).update(
-                bare, probabilities=rows[span].reshape(shape), marks=marks[span].reshape(*shape[:-1], 1)
-            )
-            yield part
+            marks = _unmarked(shape)
+            part = rows[first : (first := first + marks.size)].reshape(shape)
+            tables.append(table := object.__new__(cls))
+            vars(table).update(_BARE, probabilities=part, marks=marks)
+        return tables
 
     @classmethod
     def placeholder(cls, shape: Sequence[int]) -> Table:

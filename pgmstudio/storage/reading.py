@@ -20,11 +20,14 @@ _GZIP_MAGIC = b"\x1f\x8b"
 def read_bytes(path: Path, also: tuple[str, ...] = ()) -> bytes:
     """A file's content, unpacked if it is gzipped. A missing one is likened to its neighbours and `also`."""
     try:
-        check_size(path.stat().st_size)
+        check_size(size := path.stat().st_size)
     except FileNotFoundError:
         raise FileError(f"There is no such file.{_nearest(path, also)}") from None
     with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
+        # Room for the limit takes longer to get than a small file to read. Only a pipe outgrows its size.
+        data = file.read(size + 1)
+        if len(data) > size:
+            data += file.read(MAX_FILE_BYTES - size)
     if data.startswith(_GZIP_MAGIC):
         try:
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_FILE_BYTES + 1)
