@@ -2,7 +2,7 @@
 
 from pgmstudio.inference.beliefs import Beliefs
 from pgmstudio.inference.engine import DEFAULT_MEMORY, Engine
-from pgmstudio.inference.methods import AUTO
+from pgmstudio.inference.methods import AUTO, Approach
 from pgmstudio.model import Findings, Network
 from pgmstudio.progress import Progress, unwatched
 
@@ -17,7 +17,10 @@ def compile(
     progress: Progress = unwatched,
 ) -> Engine:
     """An engine for the network, none of whose trees may take over `memory` bytes."""
-    return engine_for(net, memory, progress).using(method, seed, samples)
+    approach = Approach(method, seed, samples)
+    engine = engine_for(net, memory, progress)
+    engine.approach = approach
+    return engine
 
 
 def query(net: Network, findings: Findings | None = None) -> Beliefs:

@@ -24,6 +24,7 @@ from pgmstudio.inference.cases.batch import (
 from pgmstudio.inference.clash import blame
 from pgmstudio.inference.cutting import cut_network
 from pgmstudio.inference.factors import for_counting, log_scale, lower, lowers_alike
+from pgmstudio.inference.interpreting import compile_pending, uncompiled
 from pgmstudio.inference.layout import Collected
 from pgmstudio.inference.methods import AUTO, JUNCTION_TREE, METHODS, Approach, Estimate
 from pgmstudio.inference.oversize.fallback import Fallback
@@ -95,11 +96,15 @@ class Engine:
     @property
     def improvable(self) -> bool:
         """Whether `improve` has anything left to do."""
-        return bool(self._search and self._search.open)
+        return bool(uncompiled or (self._search and self._search.open))
 
     def improve(self, progress: Progress = unwatched) -> None:
-        """Searches for a smaller tree now, which otherwise waits until queries have cost as much."""
-        if self._search:
+        """Finds a smaller tree and compiles kernels now. Otherwise both wait until queries have earned it."""
+        compile_pending()
+        self._settle_tree(progress)
+
+    def _settle_tree(self, progress: Progress = unwatched) -> None:
+        if self._search and self._search.open:
             self._search.finish(progress)
 
     def for_network(self, net: Network, progress: Progress = unwatched) -> Engine:
@@ -123,8 +128,9 @@ class Engine:
 
     def intervened(self, findings: Findings) -> tuple[Engine, Findings]:
         """The engine of the network that interventions cut, on this one's tree, and the other findings."""
-        for shadow in findings.keys() & self._model.shadows.values():
-            self._model.variable(shadow)
+        if shadows := self._model.shadows:
+            for shadow in findings.keys() & shadows.values():
+                self._model.variable(shadow)
         if not (forced := interventions(findings)):
             return self, findings
         # One tuple, swapped whole, so that threads need no lock.
@@ -254,7 +260,7 @@ class Engine:
         """The tree with the findings collected to its root, which is what exact sampling draws from."""
         self._model.require_discrete("A junction tree of the whole network")
         # What a seed draws depends on the tree, so it is always the last.
-        self.improve()
+        self._settle_tree()
         junction, seen = self._junction(findings, self._network.variable_names)
         if collected := junction.collect(seen):
             return collected
@@ -265,7 +271,7 @@ class Engine:
         self._model.require_static("An explanation or a joint table")
         self._model.require_discrete("An explanation or a joint table")
         # The tree decides among equally probable explanations, so it is always the last.
-        self.improve()
+        self._settle_tree()
         junction, seen = self._junction(findings)
         weights, log_total = junction.propagate(seen, distribute=False)
         if log_total == -math.inf:

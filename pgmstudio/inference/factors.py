@@ -11,12 +11,14 @@ import numpy as np
 from pgmstudio.inference.chains import gate_of, links, turns, without_effect
 from pgmstudio.inference.layout import Numbers
 from pgmstudio.inference.trees.tree import Scope, Structure
-from pgmstudio.model import Floats, Network, Node
+from pgmstudio.model import Floats, Network, Node, Table
 from pgmstudio.model.fields import potential_of
 from pgmstudio.model.kinds.potential import Potential
 
 #: The largest gate that is expanded in order to count cases in its cells.
 MAX_COUNTED_CELLS = 2**20
+
+_ONE = np.ones(())
 
 
 class Lowered(NamedTuple):
@@ -41,16 +43,20 @@ def lower(nodes: Iterable[Node], settled: Mapping[str, int] | None = None) -> Lo
     informative = {name: variable for name, variable in variables.items() if sizes[variable] > 1}
 
     def scope(parents: Iterable[str], *own: int) -> Scope:
-        return (*[informative[parent] for parent in parents if parent in informative], *own)
+        return (*map(informative.__getitem__, filter(informative.__contains__, parents)), *own)
 
-    gates = {node.name: gate for node in nodes if (gate := gate_of(node))}
+    kinds = [node for node in every if type(node.distribution) is not Table]
+    gates = {node.name: gate for node in kinds if (gate := gate_of(node))}
     lowest = {name for name, gate in gates.items() if settled.get(name) == gate.severity[0]}
-    turn = turns([node for node in nodes if node.name in gates and node.name not in lowest], settled.keys())
+    chained = [node for node in kinds if node.name in gates and node.name not in lowest]
+    turn = turns(chained, settled.keys()) if chained else {}
     ahead: dict[str, list[int]] = {name: [] for name in turn}
     factors: list[tuple[Scope, Floats]] = []
     others: list[tuple[Scope, Floats]] = []
     for variable, node in enumerate(nodes):
-        if isinstance(node.distribution, Potential):
+        if type(node.distribution) is Table:
+            factors.append((scope(node.parents, variable), node.distribution.probabilities))
+        elif isinstance(node.distribution, Potential):
             own, *rest = (((variable,), cells) for cells in node.distribution.scaled)
             factors.append(own)
             others += rest
@@ -67,14 +73,14 @@ def lower(nodes: Iterable[Node], settled: Mapping[str, int] | None = None) -> Lo
                 ahead[name] += before
                 others.append((scope([name], *before, levels[step]), link))
             factors.append(others.pop())
-    for node in every:
+    for node in kinds:
         if node.is_factor:
             others += [(scope(node.parents), cells) for cells in potential_of(node).scaled]
-    negatives = [node for node in nodes if node.name in lowest]
+    negatives = [node for node in kinds if node.name in lowest]
     factors += others + [((variables[name],), factor) for name, factor in without_effect(negatives)]
     if settled:
         factors = _cut(factors, sizes, {variables[name]: state for name, state in settled.items()})
-    scopes, tables = zip(*factors, ((), np.ones(())), strict=True)
+    scopes, tables = zip(*factors, ((), _ONE), strict=True)
     sweep = [variable for name, levels in ahead.items() for variable in (*levels, variables[name])]
     return Lowered(Structure(sizes, scopes, sweep), pack(tables))
 
@@ -136,7 +142,5 @@ def in_logs(numbers: Numbers) -> Numbers:
 
 def pack(factors: Sequence[Floats]) -> Numbers:
     values = np.concatenate(factors, axis=None)
-    first_value = np.array([0, *accumulate(factor.size for factor in factors)], np.int64)
-    return Numbers(
-        values, first_value, np.minimum.reduceat(np.where(values > 0, values, 1), first_value[:-1])
-    )
+    first_value = np.array([0, *accumulate([factor.size for factor in factors])], np.int64)
+    return Numbers(values, first_value, np.minimum.reduceat(values + (values == 0.0), first_value[:-1]))

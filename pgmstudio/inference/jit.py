@@ -63,6 +63,17 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(sig, target_context)
 
 
+def signature_of(arguments: tuple[object, ...]) -> tuple[object, ...]:
+    return tuple(map(numba.typeof, arguments))
+
+
+def is_cached(compiled: Any, signature: tuple[object, ...]) -> bool:
+    """Whether an `entry` can be read from the disk, for arguments of these types."""
+    cache = compiled._cache
+    with cache._guard_against_spurious_io_errors():
+        return cache._index_key(signature, compiled.targetctx.codegen()) in cache._cache_file._load_index()
+
+
 def entry(function: Function) -> Function:
     """For a function that Python calls. It releases the GIL, and is cached on disk with its kernels."""
     # numba notices changes only to the function's own file, so the cache's name stands for the others.

@@ -109,7 +109,7 @@ def test_queries_earn_the_best_tree_and_keep_their_answers(knotty):
     first, best = engine.query(findings), tree_of(knotty).shape.axes.tolist()
     assert engine.improvable and axes_of(engine) != best
     later = [engine.query(findings) for _ in range(7)][-1]
-    assert not engine.improvable and axes_of(engine) == best
+    assert not engine._search.open and axes_of(engine) == best
     assert later.log_evidence == pytest.approx(first.log_evidence, abs=1e-12)
     for name in knotty.names:
         np.testing.assert_allclose(later.vector(name), first.vector(name), rtol=1e-12)

@@ -54,11 +54,16 @@ def best_order(
     The effort is in proportion to the order's cost. Equal inputs give equal orders.
     """
     haste = _HURRY if hurried else 1
+    one_order = len(sizes) * _LOOKS_PER_VARIABLE * _CELLS_PER_LOOK
+    if hurried and not last and len(sizes) < _LARGE_GRAPH:
+        # Even one clique of all variables may cost less than looking for an order.
+        cells = math.prod(sizes)
+        if cells <= min(one_order, most_cells // _CELLS_PER_LOOK):
+            return Elimination([*reversed(range(len(sizes)))], cells, rough=True)
     graph = graph_of(len(sizes), scopes)
     swept = Elimination([], most_cells + 1)
     if sweep:
         swept = _follow(graph, sizes, [*sorted(graph.keys() - sweep), *sweep], most_cells)
-        one_order = len(sizes) * _LOOKS_PER_VARIABLE * _CELLS_PER_LOOK
         if swept.cells <= min(most_cells, one_order * haste):
             return replace(swept, rough=swept.cells > one_order)
     start = _peel(graph, sizes, last)
@@ -88,7 +93,8 @@ def best_order(
         progress(looks / _MOST_LOOKS)
     best = Elimination(start.order + best.order, start.cells + best.cells)
     best = swept if swept.cells <= min(best.cells, most_cells) else best
-    return replace(best, rough=hurried and looks / haste < worth)
+    best.rough = hurried and looks / haste < worth
+    return best
 
 
 def graph_of(count: int, scopes: Iterable[Sequence[int]]) -> Graph:

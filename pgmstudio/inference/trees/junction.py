@@ -6,13 +6,12 @@ import copy
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate, pairwise
 
 import numpy as np
 
 from pgmstudio.inference.clash import nothing_possible
 from pgmstudio.inference.factors import in_logs
-from pgmstudio.inference.layout import Collected, Numbers, Workspace
+from pgmstudio.inference.layout import Collected, Integers, Numbers, Workspace
 from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import likelihood, observed_state
@@ -23,9 +22,11 @@ _LEAN_CELLS = 3000
 
 def spans_of(nodes: Iterable[Node]) -> dict[str, slice]:
     """Where each variable's states lie in a flat array of them all."""
-    sizes = {node.name: len(node.states) for node in nodes if not node.is_factor}
-    ends = pairwise(accumulate(sizes.values(), initial=0))
-    return {name: slice(*span) for name, span in zip(sizes, ends, strict=True)}
+    spans, end = {}, 0
+    for node in nodes:
+        if not node.is_factor:
+            spans[node.name] = slice(end, end := end + len(node.states))
+    return spans
 
 
 class Junction:
@@ -33,13 +34,12 @@ class Junction:
 
     def __init__(self, network: Network, nodes: Iterable[Node], numbers: Numbers, tree: Tree) -> None:
         # Imported only now, because numba is slow to load.
-        from pgmstudio.inference.trees.propagation import propagate, propagate_lean
+        import pgmstudio.inference.trees.propagation as kernels
 
-        self._full, self._lean = propagate, propagate_lean
+        self._full, self._lean = kernels.propagate, kernels.propagate_lean
         self.network, self.numbers, self.tree = network, numbers, tree
-        kept = (node for node in nodes if not node.is_factor)
-        self.variables = {node.name: (variable, node) for variable, node in enumerate(kept)}
-        self.spans = spans_of(node for _, node in self.variables.values())
+        self.spans = spans_of(nodes)
+        self.variables = {name: (variable, network[name]) for variable, name in enumerate(self.spans)}
         #: 0 for the states that are known never to occur, and otherwise 1.
         self.possible: Floats = np.ones(tree.shape.first_state[-1])
         #: Rows add up to 1 only within rounding, so probabilities of findings are relative to this total.
@@ -65,6 +65,12 @@ class Junction:
         twin = copy.copy(self)
         twin.tree = tree
         return twin
+
+    @cached_property
+    def everything(self) -> tuple[tuple[str, ...], Integers]:
+        """The names and numbers of all nodes' variables, if the tree has no others, and otherwise none."""
+        names = tuple(self.spans) if len(self.spans) == len(self.tree.shape.first_state) - 1 else ()
+        return names, np.arange(len(names))
 
     @cached_property
     def log_numbers(self) -> Numbers:
@@ -93,14 +99,13 @@ class Junction:
         seen: list[int] = []
         for name, finding in findings.items():
             variable, node = self.variables.get(name) or self.variables[self.network.variable(name).name]
-            if (state := observed_state(node, finding)) is not None:
+            if (state := finding if type(finding) is str else observed_state(node, finding)) is not None:
                 seen += variable, node.index(state)
             else:
                 weights[self.spans[name]] *= likelihood(node, finding)
-        kernel = self._full if logs or self.tree.cells > _LEAN_CELLS else self._lean
-        log_total = kernel(
-            weights, np.array(seen, np.int64), logs, distribute, self.numbers, self.tree.shape, space
-        )
+        arguments = weights, np.array(seen, np.int64), logs, distribute, self.numbers, self.tree.shape, space
+        wide = logs or self.tree.cells > _LEAN_CELLS
+        log_total = self._full(*arguments) if wide else self._lean(True, *arguments)
         if math.isnan(log_total) and not logs:
             return self.propagate_in(space, findings, distribute, logs=True)
         return weights, log_total, logs

@@ -14,6 +14,7 @@ and is compiled much sooner on the very first start.
 import math
 from collections.abc import Callable
 
+from pgmstudio.inference.interpreting import Prompt
 from pgmstudio.inference.jit import any_bool, any_int, entry, inlined, kernel
 from pgmstudio.inference.layout import Integers, Numbers, Record, Shape, Workspace
 from pgmstudio.inference.trees.kernels import (
@@ -183,4 +184,4 @@ def _compiled(full: bool) -> Callable[[Floats, Integers, bool, bool, Numbers, Sh
     return propagate
 
 
-propagate, propagate_lean = _compiled(full=True), _compiled(full=False)
+propagate, propagate_lean = _compiled(full=True), Prompt(_compiled(full=False))

@@ -3,7 +3,10 @@
 import heapq
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib import import_module
 from itertools import islice
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +21,7 @@ from pgmstudio.model import Findings, Floats
 from pgmstudio.progress import Progress
 
 _BELOW_ONE = math.nextafter(1, 0)
+_LOG_BELOW_ONE = math.log(_BELOW_ONE)
 # An answer this close to certain may be certain, which only the lack of a runner-up can tell.
 _NEARLY_CERTAIN = math.log(0.999)
 
@@ -48,7 +52,7 @@ class Question(NamedTuple):
         ranking = _ranking(plan, space, count + 1)
         found = []
         for states, score in islice(ranking, count):
-            found.append((states, min(score - self.log_total, math.log(_BELOW_ONE))))
+            found.append((states, min(score - self.log_total, _LOG_BELOW_ONE)))
             progress(len(found) / count)
         if len(found) == 1 and found[0][1] > _NEARLY_CERTAIN and next(ranking, None) is None:
             found = [(found[0][0], 0.0)]
@@ -74,14 +78,15 @@ class Question(NamedTuple):
     def _whole(self, names: Sequence[str]) -> _Plan | None:
         """The engine's own tree, which serves if no variable with a choice of states is to be summed out."""
         junction = self.junction
-        try:
-            chosen = np.array([junction.variables[name][0] for name in names], np.int64)
-        except KeyError:
-            return None
-        first_state = junction.tree.shape.first_state
-        if len(names) < len(first_state) - 1:
+        first_state, (every, chosen) = junction.tree.shape.first_state, junction.everything
+        if not every or names != every:
+            try:
+                chosen = np.array([junction.variables[name][0] for name in names], np.int64)
+            except KeyError:
+                return None
             choices = np.add.reduceat(self.weights > 0, first_state[:-1], dtype=np.int64)
-            if (np.delete(choices, chosen) > 1).any():
+            choices[chosen] = 0
+            if (choices > 1).any():
                 return None
         # Any number but 0 marks a variable, and these are at hand.
         return _Plan(junction.tree, junction.log_numbers, self.weights, first_state[1:], chosen)
@@ -117,11 +122,15 @@ class Question(NamedTuple):
         return _Plan(tree, in_logs(numbers), every, maximised, np.array(chosen, np.int64))
 
 
-def _collect(plan: _Plan, space: Workspace) -> int:
-    # Imported only now, because numba is slow to load.
-    from pgmstudio.inference.trees.maximising import collect
+@cache
+def _kernels() -> ModuleType:
+    """Imported only when needed, because numba is slow to load."""
+    return import_module("pgmstudio.inference.trees.maximising")
 
-    return collect(plan.weights, plan.maximised, plan.logs, plan.tree.shape, space)
+
+def _collect(plan: _Plan, space: Workspace) -> int:
+    terms: int = _kernels().collect(plan.weights, plan.maximised, plan.logs, plan.tree.shape, space)
+    return terms
 
 
 def _ranking(plan: _Plan, space: Workspace, most: int) -> Iterator[tuple[list[int], float]]:
@@ -130,9 +139,7 @@ def _ranking(plan: _Plan, space: Workspace, most: int) -> Iterator[tuple[list[in
     Each is the best but for some turns, and leads to those that take one more turn further from the root.
     So each is found once, from a better one, and without another propagation (Lawler, 1972; Nilsson, 1998).
     """
-    from pgmstudio.inference.trees.maximising import trace
-
-    shape, terms = plan.tree.shape, _collect(plan, space)
+    trace, shape, terms = _kernels().trace, plan.tree.shape, _collect(plan, space)
     waiting: list[tuple[float, tuple[int, ...]]] = [(0.0, ())]
     states = np.empty(len(plan.maximised), np.int64)
     cells, losses = np.empty(len(shape.tables), np.int64), np.empty(terms)
