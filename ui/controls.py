@@ -1,11 +1,54 @@
-"""Small controls that many panels need."""
+"""The controls and the layouts that give every panel the same look."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QMargins, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
-from .text import describe, menu_text
+from .text import describe, label, menu_text
+
+#: Round every page, panel and form.
+MARGINS = QMargins(15, 10, 15, 8)
+#: What a layout holds. A number beside it is its share of the spare room, and None is empty spare room.
+Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def across(*parts: Part, on: QWidget | None = None) -> QBoxLayout:
+    """The parts side by side, without margins. With `on`, they fill that widget."""
+    return _filled(QHBoxLayout(), parts, on)
+
+
+def down(*parts: Part, on: QWidget | None = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, on)
+
+
+def lay_out_page(page: QWidget, *parts: Part) -> None:
+    down(*parts, on=page).setContentsMargins(MARGINS)
+
+
+def _filled(layout: QBoxLayout, parts: Sequence[Part], on: QWidget | None) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    if on is not None:
+        on.setLayout(layout)
+    for part in parts:
+        item, share = part if isinstance(part, tuple) else (part, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, share)
+        else:
+            layout.addWidget(item, share)
+    return layout
 
 
 def button(text: str, tip: str, act: Callable[[], object], kind: str = "") -> QPushButton:
@@ -35,6 +78,31 @@ def fill_choice(box: QComboBox, entries: Sequence[tuple[str, str | None]], chose
     box.setCurrentIndex(0 if chosen is None else box.findData(chosen))
 
 
+class Message(QLabel):
+    """Plain text that takes no room while it is empty, such as an error or a caution."""
+
+    def __init__(self, kind: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("kind", kind)
+        self.hide()
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setVisible(bool(text))
+
+    def clear(self) -> None:
+        self.setText("")
+
+
+def lay_out_form(form: QWidget, heading: str, *parts: Part, action: QPushButton) -> None:
+    """A small form that floats over the window, with Cancel and then its action in the corner."""
+    form.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    form.setProperty("kind", "floating")
+    form.setFixedWidth(360)
+    buttons = across(None, button("Cancel", "Change nothing", form.close), action)
+    lay_out_page(form, label(heading, "heading", wrap=True), *parts, buttons)
+
+
 class Column(QScrollArea):
     """A panel's column of widgets, which scrolls when the window is small."""
 
@@ -45,7 +113,7 @@ class Column(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         body = QWidget()
         self.column = QVBoxLayout(body)
-        self.column.setContentsMargins(15, 12, 15, 10)
+        self.column.setContentsMargins(MARGINS)
         self.column.setSpacing(8)
         self.setWidget(body)
         # An opaque body would be painted, with all on it, once for itself and again for the viewport.

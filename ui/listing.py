@@ -50,7 +50,6 @@ class Listing(QAbstractTableModel):
     def make_view(self, name: str, tip: str) -> QTableView:
         view = row_table(self, name, tip)
         self.setParent(view)
-        view.setShowGrid(False)
         header = view.horizontalHeader()
         header.setSectionsClickable(False)
         for column, heading in enumerate(self.headings):
@@ -101,7 +100,7 @@ class Listing(QAbstractTableModel):
 
 def row_table(model: QAbstractItemModel, name: str, tip: str) -> QTableView:
     """A table in which one whole row is selected. Its rows are of one height, so that none is measured."""
-    table = QTableView(wordWrap=False, cornerButtonEnabled=False)
+    table = QTableView(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
     describe(table, name, tip)
     table.setModel(model)
     table.setTabKeyNavigation(False)

@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from pgmstudio.errors import StudioError
 
-from ..controls import Column
+from ..controls import MARGINS, Column, Message
 from ..session import Session
 from ..steps import shadow_words
 from ..text import label, literal
 
-MARGINS = QMargins(15, 10, 15, 8)
 _IN_A_LATTICE = "To see one cell here, press Ctrl+K and type its name, such as r1c1."
 
 
@@ -49,8 +48,7 @@ class Page(QWidget):
         super().__init__()
         self.session, self._advice = session, advice
         self.advice = label(advice, "muted", wrap=True)
-        self.error = label(kind="error", wrap=True)
-        self.error.hide()
+        self.error = Message("error")
         self._content = QWidget(self)
         self.body = QVBoxLayout(self._content)
         self.body.setContentsMargins(0, 0, 0, 0)
@@ -85,7 +83,6 @@ class Page(QWidget):
 
     def show_error(self, message: str = "") -> None:
         self.error.setText(message)
-        self.error.setVisible(bool(message))
 
     @contextmanager
     def explaining(self) -> Iterator[None]:
