@@ -11,7 +11,7 @@ from pgmstudio.analysis import gates
 from pgmstudio.model import Floats, Mark, Network, Node, entry
 from pgmstudio.model.arrays import SUM_TOLERANCE
 from pgmstudio.model.kinds.gate import Gate
-from pgmstudio.notation import percent
+from pgmstudio.notation import listed, percent
 
 from ..session import Session
 from ..text import describe, label
@@ -104,8 +104,7 @@ class GateEditor(KindEditor):
         self.gap.setText(note)
         self.gap.setVisible(bool(note) and gate.mark is Mark.REVIEW and gate.same_numbers(start))
         idle = [parents[axis].label for axis in gates.idle_parents(gate)]
-        more = f" and {len(idle) - 3} more" if len(idle) > 3 else ""
-        self.idle.setText(f"No effect yet: {', '.join(idle[:3])}{more}.")
+        self.idle.setText(f"No effect yet: {listed(idle, 3)}.")
         self.idle.setVisible(bool(idle))
         self._family = node, gate, parents
         self._fill(0)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout
 from pgmstudio.errors import StudioError
 from pgmstudio.learning import is_locked
 from pgmstudio.model import Node, entry
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, listed
 
 from ..controls import button
 from ..panels.page import Line, Page
@@ -108,10 +108,8 @@ class TableEditor(Page):
         self.body.addStretch()
 
     def _introduce(self, node: Node) -> None:
-        *others, last = [self.session.network[name].label for name in node.parents] or [""]
-        given = (
-            f"given {', '.join(others)} and {last}" if others else f"given {last}" if last else "no parents"
-        )
+        parents = listed(self.session.network[name].label for name in node.parents)
+        given = f"given {parents}" if parents else "no parents"
         size, locked = counted(node.distribution.free_parameters, "free parameter"), is_locked(node)
         self.menus.actions["lock"].setChecked(locked)
         self.summary.setText(f"{given} · {size}{' · locked' if locked else ''}")
