@@ -1,8 +1,10 @@
 """What the whole process needs once: the theme, the error hook and garbage collection."""
 
 import gc
+import math
 import signal
 import sys
+import time
 from pathlib import Path
 from types import TracebackType
 
@@ -19,6 +21,8 @@ from .window import MainWindow
 
 FIRST_EXAMPLE = "alarm"
 FIRST_HINT = "Click a state, such as Blood pressure: Low, and watch every bar move."
+#: The window is at rest once it has worked for less than this between so many ticks of the collector.
+_QUIET_SECONDS, _TICKS_OF_REST = 0.004, 20
 
 
 def run(model: str | None) -> int:
@@ -90,7 +94,8 @@ class _Collector(QTimer):
 
     def __init__(self, app: QApplication) -> None:
         super().__init__(app, interval=250)
-        self._modules = 0
+        self._modules = self._quiet_ticks = 0
+        self._used = time.thread_time()
         gc.disable()
         self.timeout.connect(self._collect)
         self.start()
@@ -100,7 +105,11 @@ class _Collector(QTimer):
             # Libraries stay for good. Frozen, they do not make each later collection stall the window.
             self._modules = len(sys.modules)
             gc.freeze()
-        # The oldest generation that is due, as Python itself would choose.
-        counts = zip(gc.get_count(), (2000, 10, 100), strict=True)
+        before, self._used = self._used, time.thread_time()
+        self._quiet_ticks = self._quiet_ticks + 1 if self._used - before < _QUIET_SECONDS else 0
+        # The oldest generation that is due, as Python itself would choose. But a full collection takes
+        # longer the larger the model and its history are, so it waits until nobody is using the window.
+        resting = self._quiet_ticks >= _TICKS_OF_REST
+        counts = zip(gc.get_count(), (2000, 10, 10 if resting else math.inf), strict=True)
         if due := [generation for generation, (count, threshold) in enumerate(counts) if count > threshold]:
             gc.collect(max(due))

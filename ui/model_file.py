@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from pgmstudio import formats
 from pgmstudio.errors import BadRows, StudioError
 from pgmstudio.model import Network
+from pgmstudio.progress import Progress
 
 from . import dialogs, recent
 from .origin import Origin
@@ -86,6 +87,11 @@ class ModelFile(QObject):
         """`source` is a path or the name of an example. If it cannot be read, the open work stays."""
         from .opening import opened
 
+        def read(progress: Progress) -> Origin:
+            origin = opened(source, repair, progress)
+            self._window.canvas.foresee(origin.network)
+            return origin
+
         def show(origin: Origin) -> None:
             self.replace(origin.network, origin)
             recent.remember(str(origin.path or source))
@@ -102,7 +108,7 @@ class ModelFile(QObject):
 
         self._session.jobs.submit(
             "open",
-            partial(opened, source, repair),
+            read,
             lambda origin: self.before_losing_work(partial(show, origin)),
             fail,
             f"Opening {Path(source).name}",

@@ -181,12 +181,8 @@ class Notices(QObject):
         return places
 
     def _hidden_by(self, *rects: QRect) -> int:
-        """How many pixels of cards and the like notices there would cover."""
-        offset, occupied = -_in_window(self._canvas).topLeft(), self._canvas.occupied_areas() if rects else []
-        overlaps = (
-            overlap for rect in rects for overlap in map(rect.translated(offset).intersected, occupied)
-        )
-        return sum(overlap.width() * overlap.height() for overlap in overlaps)
+        offset = -_in_window(self._canvas).topLeft()
+        return sum(self._canvas.hidden_by(rect.translated(offset)) for rect in rects)
 
     def _show_message(self, text: str, is_error: bool) -> None:
         if is_error and self._refusals is not None:

@@ -30,6 +30,8 @@ class _Outcome:
     lost: tuple[str, ...] = ()
     #: The fingerprint of a file that someone else has changed.
     changed: str | None = None
+    #: What other programs will not show of the file.
+    unseen: str = ""
 
 
 class Saving:
@@ -71,7 +73,7 @@ class Saving:
             if origin is not self._file.origin:
                 return
             if outcome.written:
-                self._announce(path)
+                self._announce(path, outcome.unseen)
             elif outcome.changed:
                 self._ask_about_change(path, partial(self._to, path, accepted, outcome.changed))
             else:
@@ -84,15 +86,15 @@ class Saving:
             label=f"Saving {path.name}",
         )
 
-    def _announce(self, path: Path) -> None:
+    def _announce(self, path: Path, hidden: str) -> None:
         recent.remember(str(path.absolute()))
         self._file.changed.emit()
         self._session.tell(
             (f"Saved part of the model in {path.name}." if self._origin.lossy else f"Saved {path.name}.")
             + (" Findings are kept only in saved cases." if self._session.findings else "")
         )
-        if sentence := unseen(self._origin.network, path):
-            self._window.notices.show(UNSEEN, "info", sentence)
+        if hidden:
+            self._window.notices.show(UNSEEN, "info", hidden)
         else:
             self._window.notices.dismiss(UNSEEN)
         self._then()
@@ -141,4 +143,4 @@ def _write(
     origin.fingerprint = fingerprint(path)
     origin.network, origin.path, origin.lossy = network, path.absolute(), bool(lost)
     origin.omitted, origin.repaired, origin.protection = (), (), ""
-    return _Outcome(written=True)
+    return _Outcome(written=True, unseen=unseen(network, path))

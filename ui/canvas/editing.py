@@ -258,16 +258,22 @@ class Editing:
         from pgmstudio.graph.layout import arrange
 
         self.finish_typing()
+        self.edit_in_background("arrange", "Arranging", arrange, lambda _: self.sheet.fit())
+
+    def edit_in_background(
+        self, label: str, doing: str, edit: Callable[[Network], Network], then: Callable[[Network], None]
+    ) -> None:
+        """`then` gets the network from before the edit. After another edit meanwhile, it starts again."""
         session, network, history = self.session, self.session.network, self.session.history
 
-        def adopt(arranged: Network) -> None:
+        def adopt(edited: Network) -> None:
             if session.network is network:
-                session.edit("arrange", lambda _: arranged)
-                self.sheet.fit()
+                session.edit(label, lambda _: edited)
+                then(network)
             elif session.history is history:
-                self.arrange()
+                self.edit_in_background(label, doing, edit, then)
 
-        session.jobs.submit("arrange", lambda _: arrange(network), adopt, label="Arranging")
+        session.jobs.submit(label, lambda _: self.sheet.foresee(edit(network)), adopt, label=doing)
 
     def _join(self, others: Sequence[str], last: str) -> None:
         """The link or factor is then selected, since its weights are what is needed next."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImageWriter, QPageSize, QPdfWriter
+from PySide6.QtGui import QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from pgmstudio.errors import FileError
@@ -25,6 +25,7 @@ MAX_SIDE = 16_384
 #: In points. Common PDF readers refuse a larger page.
 _MAX_PAGE = 14_400
 _SVG_FONT = b"font-family=\"Inter, 'Segoe UI', Arial, sans-serif\""
+_CONTROLS = bytes(code for code in range(32) if code not in b"\t\n\r")
 
 
 def encoder(path: str | os.PathLike[str]) -> Callable[[Picture], bytes]:
@@ -32,6 +33,20 @@ def encoder(path: str | os.PathLike[str]) -> Callable[[Picture], bytes]:
     if (write := {".png": _png, ".svg": _svg, ".pdf": _pdf}.get(Path(path).suffix.lower())) is None:
         raise FileError(f"{os.fspath(path)}: A picture's name must end in .png, .svg or .pdf.")
     return partial(_encoded, write)
+
+
+def paint_on(device: QPaintDevice, paint: Callable[[QPainter], object]) -> None:
+    """As `with QPainter(device)`, but that the window goes on while a PDF is being finished.
+
+    PySide holds the interpreter during `end`, and lets it go during a destructor, which ends a painter too.
+    """
+    painter = QPainter(device)
+    try:
+        paint(painter)
+    except BaseException:
+        # The traceback would keep the painter alive for longer than its device.
+        painter.end()
+        raise
 
 
 def svg(picture: Picture) -> bytes:
@@ -62,13 +77,14 @@ def _svg(picture: Picture, buffer: QBuffer) -> None:
     generator.setTitle("Bayesian network")
     generator.setDescription("Drawn by pgmstudio")
     picture.paint(generator, size)
+    # Replacing by a function lets the window have the interpreter between one match and the next.
     # Qt lists its fonts without quotes, which browsers reject in favour of a serif.
-    text = re.sub(rb'font-family="[^"]+"', _SVG_FONT, buffer.data().data())
+    text = re.sub(rb'font-family="[^"]+"', lambda _: _SVG_FONT, buffer.data().data())
     # Qt opens a group at every change of pen or brush, and most stay empty.
-    text = re.sub(rb"<g [^>]*>\s*</g>\s*", b"", text)
+    text = re.sub(rb"<g [^>]*>\s*</g>\s*", lambda _: b"", text)
     buffer.close()
     # XML cannot hold control characters, even escaped.
-    buffer.setData(re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", text))
+    buffer.setData(text.translate(bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))))
 
 
 def _pdf(picture: Picture, buffer: QBuffer) -> None:

@@ -12,13 +12,14 @@ from pgmstudio.errors import TooLarge
 
 from .. import theme
 from .drawing import Drawing
-from .encoding import LARGEST_SCALE, svg
+from .encoding import LARGEST_SCALE, paint_on, svg
 from .legend import legend_size, paint_legend
 from .look import Look
 from .painter import DrawingPainter, fitting
 from .shapes import grown
 
 _MARGIN = 20.0
+_STRIPE = 64
 
 
 class Picture(ABC):
@@ -34,12 +35,17 @@ class Picture(ABC):
 
     def paint(self, device: QPaintDevice, size: QSizeF, detail: float = 1.0) -> None:
         """Fill `size`, with the detail that the canvas has at the zoom `detail`."""
-        with QPainter(device) as painter:
-            self.draw(painter, QRectF(0, 0, size.width(), size.height()), detail)
+        paint_on(
+            device, lambda painter: self.draw(painter, QRectF(0, 0, size.width(), size.height()), detail)
+        )
 
     def draw(self, painter: QPainter, room: QRectF, detail: float = 1.0) -> None:
         painter.save()
-        painter.fillRect(room, QColor(self.colours.canvas))
+        # A fill holds the interpreter, and a huge image would hold it for long.
+        step = _STRIPE if isinstance(painter.device(), QImage) else int(room.height()) + 1
+        for top in range(0, int(room.height()) + 1, step):
+            stripe = QRectF(room.x(), room.y() + top, room.width(), step)
+            painter.fillRect(room & stripe, QColor(self.colours.canvas))
         painter.setTransform(fitting(self.area, room, LARGEST_SCALE))
         self._content(painter, detail)
         painter.restore()

@@ -45,6 +45,7 @@ class Sheet(Camera):
         #: Whether the user has asked for a lattice's cards in place of its heat map.
         self.lattice_as_graph = False
         self.drawing = Drawing().redrawn(self._drawn(), self.compact, self.squares)
+        self._foreseen: Drawing | None = None
         self.bubble = Bubble(self)
         #: The node and the row under the pointer.
         self.pointed_row: tuple[str, int] | None = None
@@ -132,8 +133,15 @@ class Sheet(Camera):
         for card in filter(None, map(self.drawing.cards.get, names)):
             self._refresh_area(grown(card.rect, OVERHANG))
 
+    def foresee(self, network: Network) -> Network:
+        """For a worker: makes the shapes of a network that is about to be shown, to spare the window."""
+        if network.lattice is None:
+            self._foreseen = self.drawing.redrawn(network, self.compact, self.squares)
+        return network
+
     def redraw(self) -> None:
-        old, self.drawing = self.drawing, self.drawing.redrawn(self._drawn(), self.compact, self.squares)
+        old, known, self._foreseen = self.drawing, self._foreseen or self.drawing, None
+        self.drawing = known.redrawn(self._drawn(), self.compact, self.squares)
         self.ghost_shapes = ghost_drawing(self.drawing, self.emphasis)
         look = self.look()
         if old.cards and self._uses_backdrop() and (area := changed_area(old, look, self.drawing, look)):

@@ -69,16 +69,17 @@ class Canvas(Sheet):
         below = 0 if self.legend.isHidden() else self.legend.height() + _LEGEND_MARGIN
         return super().clear_area().adjusted(0, 0, 0, -below)
 
-    def occupied_areas(self) -> list[QRect]:
-        """What a message should not hide, in the viewport's coordinates."""
+    def hidden_by(self, rect: QRect) -> int:
+        """How many pixels of cards and the like a message would cover, in this part of the viewport."""
         if self.covered:
             # A heat map has its temperature and buttons along the top.
-            return [QRect(0, 0, self.width(), 50)]
-        area = self.scene_area()
-        boxes = (box.rect for box in self.drawing.boxes.values() if box.rect.intersects(area))
-        widgets = self.overview, self.legend
-        floating = [each.geometry() for each in widgets if not each.isHidden()]
-        return [*(self.to_view(rect).toRect() for rect in boxes), *floating]
+            occupied = [QRect(0, 0, self.width(), 50)]
+        else:
+            area, to_view = self.scene_area(QRectF(rect & self.viewport().rect())), self.viewportTransform()
+            boxes = filter(area.intersects, [box.rect for box in self.drawing.boxes.values()])
+            occupied = [to_view.mapRect(box).toRect() for box in boxes]
+            occupied += [each.geometry() for each in (self.overview, self.legend) if not each.isHidden()]
+        return sum(overlap.width() * overlap.height() for overlap in map(rect.intersected, occupied))
 
     def refresh_beliefs(self) -> None:
         self.overview.update()

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextD
 from pgmstudio.progress import Progress
 
 from .. import theme
+from ..canvas.encoding import paint_on
 from ..canvas.picture import Picture
 
 #: In pixels, at the 96 to the inch that the style sheet assumes.
@@ -37,7 +38,8 @@ def paginated(html: str, picture: Picture, progress: Progress) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     sections = _SECTION.findall(html)
-    with QPainter(writer) as painter:
+
+    def paint(painter: QPainter) -> None:
         pages = _Pages(writer, painter, _inside("style", html))
         for done, (is_diagram, section) in enumerate(sections):
             progress(done / len(sections))
@@ -45,6 +47,8 @@ def paginated(html: str, picture: Picture, progress: Progress) -> bytes:
                 pages.add_picture(section, picture)
             else:
                 pages.add(section)
+
+    paint_on(writer, paint)
     return bytes(buffer.data().data())
 
 
