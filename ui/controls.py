@@ -20,7 +20,7 @@ from .text import describe, label, menu_text
 #: Round every page, panel and form.
 MARGINS = QMargins(15, 10, 15, 8)
 #: What a layout holds. A number beside it is its share of the spare room, and None is empty spare room.
-Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Part = QWidget | QLayout | tuple[QWidget | QLayout | None, int] | None
 
 
 def across(*parts: Part, on: QWidget | None = None) -> QBoxLayout:
@@ -41,9 +41,9 @@ def _filled(layout: QBoxLayout, parts: Sequence[Part], on: QWidget | None) -> QB
     if on is not None:
         on.setLayout(layout)
     for part in parts:
-        item, share = part if isinstance(part, tuple) else (part, 0)
+        item, share = part if isinstance(part, tuple) else (part, int(part is None))
         if item is None:
-            layout.addStretch(1)
+            layout.addStretch(share)
         elif isinstance(item, QLayout):
             layout.addLayout(item, share)
         else:

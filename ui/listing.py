@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from . import theme
@@ -98,9 +98,24 @@ class Listing(QAbstractTableModel):
         return literal(self.tip(index.row(), index.column())) if role == _TIP else None
 
 
+class _Ruled(QTableView):
+    """A line under each row, as in a node's table. Qt's grid would part the columns too."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        rows, area = self.verticalHeader(), event.rect()
+        width, ink = self.horizontalHeader().length(), QColor(theme.colours().raised)
+        with QPainter(self.viewport()) as painter:
+            first = self.rowAt(area.top())
+            for row in range(first, rows.count() if first >= 0 else 0):
+                if (foot := self.rowViewportPosition(row) + self.rowHeight(row) - 1) > area.bottom():
+                    break
+                painter.fillRect(0, foot, width, 1, ink)
+
+
 def row_table(model: QAbstractItemModel, name: str, tip: str) -> QTableView:
     """A table in which one whole row is selected. Its rows are of one height, so that none is measured."""
-    table = QTableView(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
+    table = _Ruled(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
     describe(table, name, tip)
     table.setModel(model)
     table.setTabKeyNavigation(False)

@@ -170,6 +170,8 @@ def apply(app: QApplication, dark: bool | None = None) -> None:
         dark = is_chosen("dark") or (is_chosen("system") and system_is_dark)
     _current = DARK if dark else LIGHT
     app.setFont(font(13))
+    # When one sheet replaces another, Qt restyles each widget once for every ancestor.
+    app.setStyleSheet("")
     app.setPalette(_palette(_current))
     folder = Path(str(files("pgmstudio.resources")))
     sheet = Template((folder / "studio.qss").read_text("utf-8"))

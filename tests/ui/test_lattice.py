@@ -101,7 +101,7 @@ def test_the_structure_page_speaks_of_links(studio):
     shown(studio, pgm.lattice(3))
     studio.command("structure junction")
     page = studio.window.workbench.pages["Structure"]
-    assert page.arcs.headerItem().text(0) == "Expensive links" and " link" in page.verdict.text()
+    assert page.arcs.headings[0].text == "Expensive links" and " link" in page.verdict.text()
 
 
 def test_a_notice_leaves_the_temperature_within_reach(studio):

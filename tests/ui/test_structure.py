@@ -10,12 +10,9 @@ def opened(studio, model, command, title):
 
 def test_an_expensive_arc_is_a_click_from_the_canvas(studio):
     page = opened(studio, "alarm", "structure junction tree", "Structure")
-    before, row = page.summary.text(), page.arcs.topLevelItem(0)
-    studio.click(page.arcs.viewport(), page.arcs.visualItemRect(row).center())
-    assert " → ".join(studio.session.network[name].label for name in studio.canvas.selection.arc) == row.text(
-        0
-    )
-    tip = row.toolTip(0)
+    before, (name, _, tip), view = page.summary.text(), page.arcs.rows[0], page.arcs.view
+    studio.click(view.viewport(), view.visualRect(page.arcs.index(0, 0)).center())
+    assert " → ".join(studio.session.network[end].label for end in studio.canvas.selection.arc) == name
     studio.canvas.setFocus()
     studio.press("Delete")
     cells = f"{junction_tree(studio.session.network).cells:,} cells"
@@ -24,7 +21,7 @@ def test_an_expensive_arc_is_a_click_from_the_canvas(studio):
 
 
 def test_diagrams_follow_the_selection_and_zoom(studio):
-    page = opened(studio, "asia", "show the moral graph", "Structure")
+    page = opened(studio, "asia", "moral graph", "Structure")
     view, name = page.view, studio.session.network.names[2]
     assert "2 links added" in page.summary.text()
     studio.click(view.viewport(), view.mapFromScene(view.rects[2].center()))
@@ -38,9 +35,9 @@ def test_diagrams_follow_the_selection_and_zoom(studio):
 
 def test_a_comparison_goes_away_with_its_findings(studio):
     page = opened(studio, "asia", "compare methods", "Compare methods")
-    assert page.table.rowCount() == len(page.plot.item.listDataItems()) == 5
+    assert page.runs.rowCount() == len(page.plot.item.listDataItems()) == 5
     assert "exact answer (junction tree)" in page.summary.text()
     node = studio.session.network.nodes[0]
     studio.click_state(node.name, node.states[0])
-    assert page.table.rowCount() == 0
+    assert page.runs.rowCount() == 0
     assert "Press Compare" in page.summary.text()

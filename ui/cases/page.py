@@ -4,21 +4,14 @@ from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QScrollArea,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QScrollArea, QTabBar, QWidget
 
 from pgmstudio.analysis.consultation.cases import Comparison, compare_cases
 from pgmstudio.analysis.roles import roles_of
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Case, edits
 
+from ..controls import Message, across, down, lay_out_page
 from ..listing import row_table
 from ..live import Analysis, Live
 from ..session import Session
@@ -78,10 +71,7 @@ class ComparePage(QWidget):
         self.table = row_table(self.model, "Comparison", "Each case's probabilities, and then its findings")
         self.table.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.table.horizontalHeader().setDefaultAlignment(
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        )
-        self.message = label(kind="error", wrap=True)
+        self.message = Message("error")
         self.views = QTabBar(expanding=False, drawBase=False)
         describe(self.views, "Table or bars", "Show the comparison as a table, or as paired bars")
         for title in ("Table", "Bars"):
@@ -90,18 +80,9 @@ class ComparePage(QWidget):
         self._chart = chart = QScrollArea(widgetResizable=True)
         chart.setAccessibleName("Paired bars")
         chart.setWidget(self.bars)
-        choices, results, sides = QVBoxLayout(), QVBoxLayout(), QHBoxLayout()
-        for title, ticks, share in (("CASES", self.cases, 2), ("NODES", self.nodes, 3)):
-            choices.addWidget(label(title, "section"))
-            choices.addWidget(ticks, share)
-        sides.addWidget(self.table, 3)
-        sides.addWidget(chart, 2)
-        results.addWidget(self.message)
-        results.addWidget(self.views)
-        results.addLayout(sides, 1)
-        row = QHBoxLayout(self)
-        row.addLayout(choices)
-        row.addLayout(results, 1)
+        choices = down(label("CASES", "section"), (self.cases, 2), label("NODES", "section"), (self.nodes, 3))
+        results = down(self.message, self.views, (across((self.table, 3), (chart, 2)), 1))
+        lay_out_page(self, across(choices, (results, 1)))
         self.setFocusProxy(self.cases)
         self._live = Live(session, self, self._prepare, self._show, "Comparing cases", despite_clash=True)
         for ticks in (self.cases, self.nodes):
@@ -149,7 +130,6 @@ class ComparePage(QWidget):
         else:
             comparison, remarks = Comparison((), ()), [str(result or "Tick the cases to compare.")]
         self.message.setText("\n".join(remarks))
-        self.message.setVisible(bool(remarks))
         self.model.show(comparison, self._session.network)
         self.table.resizeColumnsToContents()
         self.bars.draw(comparison)

@@ -42,7 +42,6 @@ class CasesPanel(Column):
         self.list.setRootIsDecorated(False)
         describe(self.list, "Saved cases", "Click a case, or press Enter, to put its findings on screen")
         self.list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
-        self.list.setStyleSheet("QTreeView::item { padding: 4px }")
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)

@@ -43,6 +43,8 @@ class Plot(QFrame):
         self.item = self.view.getPlotItem()
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
+        # Room for the upper half of the highest tick's label.
+        self.item.layout.setContentsMargins(1, 7, 1, 1)
         self.legend = self.item.addLegend(offset=(-10, 6))
         self._labels = {"bottom": x_label, "left": y_label}
         self._lines: list[tuple[pg.PlotDataItem, str, bool]] = []

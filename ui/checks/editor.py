@@ -13,6 +13,7 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Check, Expect, edits
 from pgmstudio.model.entry import as_probability, read_amount
 
+from ..controls import Message
 from ..session import Session
 from ..text import describe, label, menu_text
 
@@ -95,7 +96,7 @@ class CheckEditor(QWidget):
             describe(field, f"{name} probability", f"The {name.lower()} probability that passes, in per cent")
             field.setAlignment(Qt.AlignmentFlag.AlignRight)
             field.editingFinished.connect(self.commit)
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(4)
@@ -116,7 +117,7 @@ class CheckEditor(QWidget):
         net = self._session.network
         self._index, self._check = index, net.checks[index] if index >= 0 else None
         self.setVisible(self._check is not None)
-        self.error.hide()
+        self.error.clear()
         if (check := self._check) is None:
             return
         for part, widgets in self._rows.items():
@@ -178,7 +179,6 @@ class CheckEditor(QWidget):
         except StudioError as error:
             self.kind.offer(KINDS, self._check.expect)
             self.error.setText(str(error))
-            self.error.show()
             return
         self._session.edit("change check", lambda net: edits.replace_check(net, self._index, check))
         self.show_check(self._index)

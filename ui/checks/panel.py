@@ -16,7 +16,7 @@ from pgmstudio.model import Check, Expect, edits
 from pgmstudio.model.document import Change
 
 from .. import theme
-from ..controls import Column, button
+from ..controls import Column, Message, button
 from ..panels.page import bind
 from ..session import Session
 from ..text import describe, label, literal
@@ -50,7 +50,7 @@ class ChecksPanel(Column):
         self.others.menu().aboutToShow.connect(self._list_kinds)
         self.others.setStyleSheet("QPushButton { padding-right: 18px }")
         self.privacy, self.summary = label(_PRIVACY, "muted", wrap=True), label(kind="muted", wrap=True)
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self.list = _List(0, 2)
         self.editor = CheckEditor(session)
         self._accept = button("Accept", "The check still says what I mean: test it again", self._mend)
@@ -147,7 +147,7 @@ class ChecksPanel(Column):
             self.add_button.setText("Save case and add check" if saving else "Add check")
             self.add_button.setAccessibleName(self.add_button.text())
             self.privacy.setVisible(saving)
-            self.error.hide()
+            self.error.clear()
 
     def _document_changed(self, change: Change) -> None:
         self._offer()
@@ -231,4 +231,3 @@ class ChecksPanel(Column):
 
     def _refuse(self, error: StudioError) -> None:
         self.error.setText(str(error))
-        self.error.show()

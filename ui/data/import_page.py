@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidg
 from pgmstudio.data import Choices, Reading
 from pgmstudio.notation import counted
 
-from ..controls import button
-from ..panels.page import MARGINS, Line
+from ..controls import MARGINS, button
+from ..panels.page import Line
 from ..text import describe, label, literal
 from .choice_table import ChoiceTable, Entry, Option
 

@@ -15,9 +15,9 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model.document import Change
 from pgmstudio.notation import counted
 
-from ..controls import Column, button, choice
+from ..controls import MARGINS, Column, Message, button, choice
 from ..listing import row_table
-from ..panels.page import MARGINS, Line
+from ..panels.page import Line
 from ..text import describe, label
 from .chart import FrequencyChart, Share
 from .frequencies import frequencies
@@ -45,7 +45,7 @@ class DataPage(QWidget):
         self.column = choice("Column", "The column to chart, filter and sort by")
         self.filter = QLineEdit(placeholderText="Filter: High, !High, >60", clearButtonEnabled=True)
         describe(self.filter, "Filter", FILTER_HELP)
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self.chart = FrequencyChart()
         self.caption = label(kind="muted", wrap=True)
         self._unfilter = button("Clear filters", "Show every row again", self._clear_filters)
@@ -148,7 +148,7 @@ class DataPage(QWidget):
     def _arrange(self) -> None:
         frame, filters, order = self._frame, self._filters, self._order
         assert frame is not None
-        self.error.hide()
+        self.error.clear()
         self._unfilter.setVisible(bool(filters))
         self._session.jobs.submit(
             "data rows",
@@ -167,7 +167,8 @@ class DataPage(QWidget):
         header = self.table.horizontalHeader()
         if is_new:
             for place, column in enumerate(columns):
-                width = header.fontMetrics().horizontalAdvance(column.name) + 36
+                texts = column.name, *(self.model.text(row, place) for row in range(min(len(rows), 3)))
+                width = max(map(self.fontMetrics().horizontalAdvance, texts)) + 36
                 header.resizeSection(place, min(max(width, 80), 220))
         total = counted(data.frame.height, "row")
         filters = ", ".join(f"{name} {text}" for name, text in self._filters.items())
@@ -179,7 +180,6 @@ class DataPage(QWidget):
 
     def _show_error(self, error: StudioError) -> None:
         self.error.setText(str(error))
-        self.error.show()
 
     def _mark_order(self) -> None:
         header, order = self.table.horizontalHeader(), self._order

@@ -6,17 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QCheckBox,
-    QFormLayout,
-    QHBoxLayout,
-    QListWidget,
-    QListWidgetItem,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 import pgmstudio as pgm
 from pgmstudio.analysis.sequences.text import observable
@@ -24,8 +14,7 @@ from pgmstudio.errors import StudioError
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress
 
-from ..controls import button
-from ..panels.page import MARGINS
+from ..controls import Message, across, button, down, lay_out_page
 from ..text import describe, label
 
 if TYPE_CHECKING:
@@ -40,7 +29,6 @@ _USUAL_ROWS = {"cases": 10_000, "steps": 300}
 
 def _number(name: str, tip: str, least: int, most: int, value: int, suffix: str = "") -> QSpinBox:
     box = QSpinBox(minimum=least, maximum=most, value=value, suffix=suffix)
-    box.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
     box.setFixedWidth(120)
     describe(box, name, tip)
     return box
@@ -57,7 +45,7 @@ class SamplingForm(QWidget):
         describe(self.given, "Given the findings", "Draw only cases that agree with the findings, exactly")
         self.hidden_nodes = QListWidget()
         describe(self.hidden_nodes, "Columns to hide", "Ticked nodes get no column (hidden variables)")
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self._advice = label(kind="muted", wrap=True)
         self._draw = button("Draw cases", "Sample from the model, and show the rows", self._start, "primary")
         self._heading, self._rows_label = label(kind="heading"), label()
@@ -86,17 +74,11 @@ class SamplingForm(QWidget):
         form.addRow("Seed", self.seed)
         form.addRow("Blank cells at random", self.blank)
         form.addRow(self.given)
-        self._draw.setFixedWidth(120)
-        for widget in (self._draw, self._advice, self.error):
+        form.addRow(across(self._draw, None))
+        for widget in (self._advice, self.error):
             form.addRow(widget)
-        hide = QVBoxLayout()
-        hide.addWidget(label("COLUMNS TO HIDE", "section"))
-        hide.addWidget(self.hidden_nodes, 1)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.setSpacing(30)
-        layout.addLayout(form, 2)
-        layout.addLayout(hide, 3)
+        hide = down(label("COLUMNS TO HIDE", "section"), (self.hidden_nodes, 1))
+        lay_out_page(self, across((form, 2), (hide, 3)))
 
     def _hidden(self) -> list[str]:
         return [

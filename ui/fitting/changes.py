@@ -27,6 +27,8 @@ _HEADINGS = (
     Heading("95% interval", "Where the true probability is likely to lie", 98, True, "muted"),
     Heading("Old and new", "Thin bar: old. Thick bar: new, with its 95% interval."),
 )
+#: As many letters fit the Given column on a small screen.
+_SHORT_GIVEN = 12
 
 
 class Changes(Listing):
@@ -71,9 +73,10 @@ class Changes(Listing):
         assert self.fit is not None
         (row, state), (old, new, interval) = self._place(line), self.numbers(line)
         if column == GIVEN:
-            # The parents run down the row's lines, so that a narrow column still tells rows apart.
+            # Long names run down the row's lines, so that a narrow column still tells rows apart.
             given = self._given(row)
-            step = -(-len(given) // self._size)
+            short = len(", ".join(given)) <= _SHORT_GIVEN
+            step = len(given) if short else -(-len(given) // self._size)
             start, end = state * step, (state + 1) * step
             return ", ".join(given[start:end]) + ("," if end < len(given) else "")
         if column == CASES:

@@ -3,15 +3,14 @@
 import math
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from pgmstudio.learning import LearningCurve, learning_curve
 from pgmstudio.learning.validation.prediction import placeholder_warnings
 from pgmstudio.model import Network
 
 from ..charts.plot import Plot
-from ..controls import choice
-from ..panels.page import MARGINS, Line
+from ..controls import Message, across, choice, lay_out_page
 from ..session import Session
 from ..task import Task
 from ..text import describe, label
@@ -31,12 +30,11 @@ class CurvePage(QWidget):
         self.subject = choice("Tables", "All tables together, or one. Those hardest to learn come first.")
         self.subject.setMinimumContentsLength(16)
         self.goal = QSpinBox(minimum=1, maximum=25, value=5, prefix="within ± ", suffix=" points")
-        self.goal.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         describe(
             self.goal, "Goal", "The typical error you accept, in percentage points (root mean squared error)"
         )
         self.task = Task(session, "Draw the curve", "Sample and refit at growing sizes", self.start)
-        self.answer, self.error = label(wrap=True), label(kind="error", wrap=True)
+        self.answer, self.error = label(wrap=True), Message("error")
         tip = "Bias is the error that repeats would share, and variance the part that is due to chance."
         self.plot = Plot("Learning curve", tip, "Cases", "Squared error of a probability")
         self.plot.item.setLogMode(x=True, y=True)
@@ -69,7 +67,6 @@ class CurvePage(QWidget):
         current = same_model(self._network, self._session.network)
         curve = self.curve if current else None
         self.error.setText(self.task.error if current else "")
-        self.error.setVisible(bool(self.error.text()))
         for widget in (self.plot, self.subject, self.goal):
             widget.setVisible(curve is not None)
         if curve is None:
@@ -91,19 +88,12 @@ class CurvePage(QWidget):
             self.plot.line(curve.sizes, values, colour, name, points=True)
 
     def _arrange(self) -> None:
-        heading, top = Line("heading"), QHBoxLayout()
-        heading.setText("How many cases do I need?")
-        top.addWidget(heading, 1)
-        for widget in (self.subject, self.goal, self.task.button):
-            top.addWidget(widget)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.addLayout(top)
-        layout.addWidget(self.answer)
-        layout.addWidget(self.error)
-        layout.addWidget(self.plot, 1)
-        layout.addStretch()
-        layout.addWidget(label(_METHOD, "muted", wrap=True))
+        top = across(
+            label("How many cases do I need?", "heading"), None, self.subject, self.goal, self.task.button
+        )
+        lay_out_page(
+            self, top, self.answer, self.error, (self.plot, 1), (None, 0), label(_METHOD, "muted", wrap=True)
+        )
 
     def _adopt(self, curve: LearningCurve) -> None:
         self.curve = curve

@@ -25,7 +25,6 @@ class FitOptions(QWidget):
         self.method.addItems(list(_METHODS))
         describe(self.method, "Method", "\n".join(f"{name}: {tip}." for name, tip in _METHODS.items()))
         self.weight = QSpinBox(minimum=1, maximum=10_000_000, value=10, prefix="worth ", suffix=" cases")
-        self.weight.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         describe(
             self.weight,
             "Weight of the present tables",

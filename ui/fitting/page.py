@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QWidget
 
 from pgmstudio.learning import Fit, fit
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
-from ..controls import button
+from ..controls import Message, button, down, lay_out_page
 from ..data.path import FIT, UNAPPLIED, own_notes
-from ..panels.page import MARGINS, Line
+from ..panels.page import Line
 from ..table.cases import cases_text
 from ..task import Task
 from ..text import describe, label
@@ -51,7 +51,7 @@ class FitPage(QWidget):
             session, "Fit", "Work out new tables. Nothing changes until you apply them.", self.start
         )
         self.review, self.climb = Review(session), Climb(session.jobs)
-        self.advice, self.warning = label(kind="muted", wrap=True), label(kind="error", wrap=True)
+        self.advice, self.warning = label(kind="muted", wrap=True), Message("error")
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         describe(self.notes, "Notes on the fit", "What was left out or kept, and why")
         self.scores = Line("muted")
@@ -129,7 +129,6 @@ class FitPage(QWidget):
         self.task.button.setEnabled(ready)
         self.setFocusProxy(self.task.button if ready else self.buttons["import"])
         self.warning.setText(self.task.error or objection or ("" if applied else self.options.caution))
-        self.warning.setVisible(bool(self.warning.text()))
         self.advice.setText(self._advice())
         if proposal is None:
             self.review.show_fits(session.network, (), choosing=False)
@@ -165,20 +164,10 @@ class FitPage(QWidget):
         offers.insertStretch(0)
         offers.addStretch()
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        welcome = QVBoxLayout(self._welcome)
-        welcome.addStretch()
-        welcome.addWidget(self.advice)
-        welcome.addLayout(offers)
-        welcome.addStretch()
+        down(None, self.advice, offers, None, on=self._welcome)
         for widget in (self._welcome, self.climb):
             self.review.stack.addWidget(widget)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.addLayout(top)
-        layout.addWidget(self.warning)
-        layout.addWidget(self.review, 1)
-        layout.addWidget(self.notes)
-        layout.addLayout(bottom)
+        lay_out_page(self, top, self.warning, (self.review, 1), self.notes, bottom)
 
     def _adopt(self, proposal: Proposal) -> None:
         self.proposal = proposal

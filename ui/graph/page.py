@@ -5,12 +5,13 @@ from typing import cast
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QListView, QListWidget
+from PySide6.QtWidgets import QComboBox, QListView, QListWidget
 
 from pgmstudio.graph.trails import Trail, active_trail, trails
 from pgmstudio.model.document import Change
 
 from .. import theme
+from ..controls import Message, down
 from ..panels.page import Line, Page
 from ..session import Session
 from ..text import describe, label
@@ -30,16 +31,10 @@ class GraphPage(Page):
         self.choice = QComboBox()
         self.choice.addItems([relation.title for relation in RELATIONS])
         describe(self.choice, "What to light up", "Which of the node's relations to light up on the canvas")
-        self.summary, self.legend = label(wrap=True), label(kind="muted", wrap=True)
+        self.summary, self.legend = label(wrap=True), Message("muted")
         self.list = self._list()
         self._rows: tuple[Row, ...] = ()
-        top = QHBoxLayout()
-        top.addWidget(self.heading, 1)
-        top.addWidget(self.choice)
-        self.body.addLayout(top)
-        self.body.addWidget(self.summary)
-        self.body.addWidget(self.list, 1)
-        self.body.addWidget(self.legend)
+        self.body.addLayout(down(self.heading, self.choice, self.summary, (self.list, 1), self.legend))
         self.choice.currentIndexChanged.connect(self.refresh)
         session.changed.connect(self._follow_findings)
 
@@ -114,7 +109,6 @@ class GraphPage(Page):
         self.heading.setText(reading.heading)
         self.summary.setText(reading.summary)
         self.legend.setText(reading.legend)
-        self.legend.setVisible(bool(reading.legend))
         if reading.rows != self._rows:
             self.list.clear()
             self._rows = reading.rows

@@ -17,7 +17,7 @@ class KindChooser(QComboBox):
     chosen = Signal(str)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(minimumContentsLength=11)
+        super().__init__()
         self._session, self._title = session, ""
         self._entries = QStandardItemModel(self)
         self.setModel(self._entries)
@@ -31,6 +31,8 @@ class KindChooser(QComboBox):
             self.hidePopup()
             self.clear()
             self.addItem(title, title)
+            # The node's name beside it needs the room.
+            self.setFixedWidth(self.fontMetrics().horizontalAdvance(title) + 42)
 
     def showPopup(self) -> None:
         from .editors import offers

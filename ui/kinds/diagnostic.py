@@ -15,6 +15,7 @@ from pgmstudio.model import Mark, Network, Node, entry
 from pgmstudio.model.intervals import read_measurement
 from pgmstudio.model.kinds.diagnostic import DiagnosticTest
 
+from ..controls import Message
 from ..flow import Flow
 from ..session import Session
 from ..text import describe, label, menu_text
@@ -72,7 +73,7 @@ class DiagnosticEditor(FormEditor):
             self.grid.addWidget(self._marks[ratios], self.grid.rowCount(), 0)
             for column, (name, tip) in enumerate(figures.items(), 1):
                 self.grid.addWidget(self.box(name, name, tip), self.grid.rowCount() - 1, column)
-        self.caution = label(kind="caution", wrap=True)
+        self.caution = Message("caution")
         self.add_across(self.caution)
         for result in ("positive", "negative") if len(node.states) > 2 else ("positive",):
             name, tip = f"{result.title()} result", f"The state that means a {result} test."
@@ -116,7 +117,6 @@ class DiagnosticEditor(FormEditor):
         for (axis, row), tick in self.ticks.items():
             tick.setCheckState(_TICKS.get(kind.having[axis][row], Qt.CheckState.PartiallyChecked))
         self.caution.setText(_doubt(kind))
-        self.caution.setVisible(bool(self.caution.text()))
         self._show_predictions()
 
     def typed(self, kind: DiagnosticTest, keys: list[Any]) -> DiagnosticTest:

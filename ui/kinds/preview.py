@@ -121,6 +121,7 @@ class PreviewView(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_LINE_HEIGHT)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().sectionClicked.connect(self._hold)
         self.activated.connect(lambda index: self._hold(index.column()))
         self.preview.modelReset.connect(self._fit_columns)

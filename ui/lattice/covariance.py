@@ -1,7 +1,7 @@
 """The page that charts the covariance of two cells against their distance, at several temperatures."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 import pgmstudio as pgm
 from pgmstudio.analysis.plots.covariance import covariances
@@ -12,7 +12,7 @@ from pgmstudio.model.lattices import at_temperature, lattice_of
 from pgmstudio.progress import Progress
 
 from ..charts.plot import Plot
-from ..panels.page import MARGINS
+from ..controls import lay_out_page
 from ..session import Session
 from ..text import label
 
@@ -29,10 +29,7 @@ class CovariancePage(QWidget):
         self.remark = label(kind="muted", wrap=True)
         #: By temperature, with the present one last.
         self.curves: list[tuple[float, Floats]] = []
-        column = QVBoxLayout(self)
-        column.setContentsMargins(MARGINS)
-        column.addWidget(self.remark)
-        column.addWidget(self.plot, 1)
+        lay_out_page(self, self.remark, (self.plot, 1))
         session.changed.connect(lambda change: self._start() if change & Change.MODEL else None)
 
     def showEvent(self, event: QShowEvent) -> None:

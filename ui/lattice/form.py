@@ -9,7 +9,7 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Network
 from pgmstudio.model.lattices import lattice
 
-from ..controls import button
+from ..controls import MARGINS, Message, button
 from ..jobs import Jobs
 from ..text import describe, label
 
@@ -50,9 +50,9 @@ class LatticeForm(QWidget):
         super().__init__()
         self._jobs, self._adopt = jobs, adopt
         self.fields: dict[str, QLineEdit] = {}
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         form = QFormLayout(self)
-        form.setContentsMargins(15, 12, 15, 10)
+        form.setContentsMargins(MARGINS)
         form.addRow(label("A grid of cells, each tied to its four neighbours", "heading"))
         for name, (usual, tip) in _FIELDS.items():
             self.fields[name] = field = QLineEdit(usual)

@@ -11,7 +11,7 @@ from pgmstudio.notation import percent
 
 from .. import theme
 from ..actions import Actions
-from ..controls import button
+from ..controls import MARGINS, button
 from ..panels.page import Line
 from ..session import Session
 from ..text import menu_text
@@ -43,7 +43,7 @@ class LatticeView(QWidget):
             heat_map.pointed.connect(other.point_at)
             heat_map.clicked.connect(self._click)
             heat_map.typed.connect(self._enter)
-        column.setContentsMargins(15, 10, 15, 8)
+        column.setContentsMargins(MARGINS)
         column.setSpacing(3)
         column.addLayout(top)
         column.addLayout(maps, 1)

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, edits
 
-from ..controls import button
+from ..controls import Message, button
 from ..data.choice_table import ChoiceTable, Entry, Option
 from ..data.desk import DataDesk
-from ..text import label
 from .rules import in_tier, tier_numbers
 
 ASIDE, FREE = "Left aside", "Any tier"
@@ -29,8 +28,7 @@ class Columns(QWidget):
         self.reasons: Mapping[str, str] = {}
         self._nodes: dict[str, str | None] = {}
         self.table = ChoiceTable(("Column", "States", "Use and tier"), _TIP, self._options)
-        self.error = label(kind="error", wrap=True)
-        self.error.hide()
+        self.error = Message("error")
         self._cut = button(
             "Change intervals", "Choose this column's cut points (discretise)", self._discretise
         )
@@ -46,7 +44,7 @@ class Columns(QWidget):
 
     def refresh(self) -> None:
         network, view = self._session.network, self._desk.view
-        self.error.hide()
+        self.error.clear()
         if self._session.data is None:
             self._nodes = {name: name for name in network.names}
         elif view is not None:
@@ -102,4 +100,3 @@ class Columns(QWidget):
             self._session.edit(step, edit)
         except StudioError as error:
             self.error.setText(str(error))
-            self.error.show()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from pgmstudio.data import Dataset, discretise
 from pgmstudio.data.measurements import Measurements, measurements
@@ -14,7 +14,7 @@ from pgmstudio.model.intervals import cuts_of, quantity, read_cuts
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress
 
-from ..controls import Column, button
+from ..controls import Column, Message, across, button, down
 from ..session import Session
 from ..text import describe, label
 from .histogram import HINT, Histogram
@@ -35,7 +35,6 @@ class CutEditor(QWidget):
         self.histogram = Histogram()
         self.histogram.moved.connect(self._choose)
         self.count = QSpinBox(minimum=2, maximum=discretise.MAX_INTERVALS, value=3, suffix=" intervals")
-        self.count.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         describe(self.count, "Number of intervals", "How many intervals equal width and frequency make")
         self.target = QComboBox(minimumContentsLength=12)
         self.target.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -45,7 +44,7 @@ class CutEditor(QWidget):
         self.typed.textEdited.connect(self._read)
         self.unit = QLineEdit(placeholderText="Unit")
         describe(self.unit, "Unit", "Such as mmHg. Changing it converts no number.")
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self.summary, self.effect = label(wrap=True), label(kind="muted", wrap=True)
         self.apply = button("Apply", "Give the node these intervals", self._apply, "primary")
         self._lay_out()
@@ -55,35 +54,20 @@ class CutEditor(QWidget):
         frequency = button("Equal frequency", "Put as many cases in each interval", self._equal_frequency)
         self._mdl = button("Against a target", "Cut where the target changes (MDL)", self._against_target)
         self._suggestions = QWidget()
-        grid, entry = QGridLayout(self._suggestions), QHBoxLayout()
+        grid = QGridLayout(self._suggestions)
         grid.setContentsMargins(0, 0, 0, 0)
         for column, widget in enumerate((self.count, width, frequency)):
             grid.addWidget(widget, 0, column)
         grid.addWidget(self.target, 1, 0, 1, 2)
         grid.addWidget(self._mdl, 1, 2)
-        entry.addWidget(self.typed, 3)
-        entry.addWidget(self.unit, 1)
         side = Column("Intervals")
-        side.column.addWidget(label("SUGGEST", "section"))
-        side.column.addWidget(self._suggestions)
-        side.column.addWidget(label("CUT POINTS", "section"))
-        side.column.addLayout(entry)
-        for line in (self.error, self.summary):
-            side.column.addWidget(line)
-        side.column.addStretch()
-        side.setFixedWidth(430)
-        foot = QHBoxLayout()
-        foot.setContentsMargins(15, 0, 15, 0)
-        foot.addWidget(self.effect, 1)
-        foot.addWidget(self.apply)
-        page = QGridLayout(self)
-        page.setContentsMargins(10, 0, 0, 8)
-        page.addWidget(self.histogram, 0, 0)
-        page.addWidget(label(HINT, "muted", wrap=True), 1, 0)
-        page.addWidget(side, 0, 1)
-        page.addLayout(foot, 1, 1)
-        page.setRowStretch(0, 1)
-        page.setColumnStretch(0, 1)
+        side.setFixedWidth(415)
+        side.column.setContentsMargins(10, 0, 0, 0)
+        side.column.addLayout(down(label("SUGGEST", "section"), self._suggestions))
+        entry = across((self.typed, 3), (self.unit, 1))
+        side.column.addLayout(down(label("CUT POINTS", "section"), entry, self.error, self.summary, None), 1)
+        chart = down((self.histogram, 1), label(HINT, "muted", wrap=True))
+        down((across((chart, 1), side), 1), across((self.effect, 1), self.apply), on=self)
 
     def show_node(self, name: str, data: Dataset) -> None:
         """Cut points that were not applied stay, for as long as the node's intervals and the data do."""
@@ -184,7 +168,6 @@ class CutEditor(QWidget):
 
     def _complain(self, error: StudioError | str) -> None:
         self.error.setText(str(error))
-        self.error.setVisible(bool(str(error)))
 
     def _apply(self) -> None:
         assert self._node is not None

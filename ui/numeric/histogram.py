@@ -41,13 +41,15 @@ class Histogram(Plot):
     def show_bars(self, heights: Floats, edges: Floats) -> None:
         self._bars.setOpts(x0=edges[:-1], x1=edges[1:], height=heights)
         self._span = float(edges[0]), float(edges[-1])
-        self.item.setYRange(0, 1.15 * np.max(heights, initial=1), padding=0)
+        self.item.setYRange(0, 1.3 * np.max(heights, initial=1), padding=0)
 
     def show_cuts(self, cuts: Sequence[float]) -> None:
         while len(self.lines) > len(cuts):
             self.item.removeItem(self.lines.pop())
         while len(self.lines) < len(cuts):
-            line = pg.InfiniteLine(movable=True, label="", labelOpts={"position": 0.95})
+            # At three heights in turn, and all to the right, so that neighbours' labels do not meet.
+            place = {"position": 0.96 - 0.08 * (len(self.lines) % 3), "anchors": [(0, 0.5)] * 2}
+            line = pg.InfiniteLine(movable=True, label="", labelOpts=place)
             line.setCursor(Qt.CursorShape.SplitHCursor)
             line.sigDragged.connect(self._dragged)
             line.sigPositionChangeFinished.connect(self._report)

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
+from ..controls import across, lay_out_page
 from ..session import Session
 from ..text import describe, label
 from .editor import CutEditor
@@ -21,15 +22,7 @@ class DiscretisePage(QWidget):
         self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.editor = CutEditor(session)
         self.setFocusProxy(self.node)
-        head, column = QHBoxLayout(), QVBoxLayout(self)
-        head.setContentsMargins(15, 8, 15, 0)
-        head.addWidget(label("Intervals of"))
-        head.addWidget(self.node)
-        head.addStretch()
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(head)
-        column.addWidget(self.advice, 1)
-        column.addWidget(self.editor, 1)
+        lay_out_page(self, across(label("Intervals of"), self.node, None), (self.advice, 1), (self.editor, 1))
         for signal in (session.changed, session.selection_changed, session.data_changed):
             signal.connect(self._refresh)
 

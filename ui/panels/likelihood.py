@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QWidget
 
 from pgmstudio.errors import ModelError, StudioError
 from pgmstudio.model import Node
 from pgmstudio.model.entry import read_probability
 from pgmstudio.model.findings import with_finding
 
-from ..controls import Column, button
+from ..controls import Column, Message, button, lay_out_form
 from ..session import Session
 from ..text import describe, label
 
@@ -18,12 +18,9 @@ from ..text import describe, label
 class LikelihoodForm(QFrame):
     def __init__(self, session: Session, node: Node, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setProperty("kind", "floating")
-        self.setFixedWidth(360)
         self._session, self._name = session, node.name
         self.fields: dict[str, QLineEdit] = {}
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         present = session.findings.get(node.name)
         form = QFormLayout()
         for state in node.states:
@@ -36,17 +33,10 @@ class LikelihoodForm(QFrame):
         page.column.setContentsMargins(0, 0, 0, 0)
         page.column.addLayout(form)
         page.setFixedHeight(min(form.sizeHint().height() + 4, 320))
-        buttons = QHBoxLayout()
-        buttons.addStretch()
-        buttons.addWidget(button("Cancel", "Leave the findings as they are", self.close))
-        buttons.addWidget(button("Enter finding", "Weigh each state by its number", self._enter, "primary"))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(15, 12, 15, 12)
-        column.addWidget(label(f"Uncertain finding: {node.label}", "heading", wrap=True))
+        enter = button("Enter finding", "Weigh each state by its number", self._enter, "primary")
         question = "How likely is what you saw, if each state were the true one? These need not add up."
-        for widget in (label(question, "muted", wrap=True), page, self.error):
-            column.addWidget(widget)
-        column.addLayout(buttons)
+        parts = label(question, "muted", wrap=True), page, self.error
+        lay_out_form(self, f"Uncertain finding: {node.label}", *parts, action=enter)
         self.fields[node.states[0]].setFocus()
 
     def _enter(self) -> None:

@@ -9,11 +9,11 @@ from pgmstudio.model import Network, Table, edits
 from pgmstudio.model.document import Change
 from pgmstudio.model.problems import MARKS, Kind, Problem, ProblemFinder
 
-from ..controls import button
+from ..controls import MARGINS, button
 from ..listing import Heading, Listing
 from ..session import Session
 from ..text import label
-from .page import MARGINS, bind
+from .page import bind
 
 
 class _Problems(Listing):

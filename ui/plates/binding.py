@@ -15,7 +15,7 @@ from pgmstudio.model.edits.plates import replace_plate
 from pgmstudio.model.plates import Column as Cells
 from pgmstudio.model.plates import Plate
 
-from ..controls import Column, button, choice, fill_choice
+from ..controls import Column, Message, button, choice, fill_choice
 from ..text import describe, label
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Binding(Column):
         self.keep = QCheckBox("Save the rows in the model file")
         describe(self.keep, self.keep.text(), "Whoever gets the file can then read the bound columns")
         self.keep.clicked.connect(lambda on: self._update("change what is saved", keep_rows=on))
-        self.source, self.error = label(kind="muted", wrap=True), label(kind="error", wrap=True)
+        self.source, self.error = label(kind="muted", wrap=True), Message("error")
         #: By the field of `Plate` and the node, if the field is by node.
         self.boxes: dict[tuple[str, str], QComboBox] = {}
         self._laid_out: object = None
@@ -91,7 +91,7 @@ class Binding(Column):
 
     def follow(self) -> None:
         network, data = self._session.network, self._session.data
-        self.error.hide()
+        self.error.clear()
         self.setEnabled(self.plate is not None)
         if (plate := self.plate) is None:
             return
@@ -184,4 +184,3 @@ class Binding(Column):
     def _refuse(self, error: StudioError) -> None:
         self.follow()
         self.error.setText(str(error))
-        self.error.show()

@@ -23,7 +23,8 @@ class ForestPlot(QAbstractScrollArea):
         describe(self, "Forest plot", "The estimate for each item, given all rows and the findings")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(380)
+        self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
+        self.setMinimumWidth(340)
 
     @property
     def in_view(self) -> range:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pgmstudio.analysis.plots.forest import Forest, density_of, in_figures
 from pgmstudio.errors import StudioError
@@ -12,7 +12,7 @@ from pgmstudio.model.intervals import read_measurement
 from pgmstudio.notation import percent
 
 from ..charts.plot import Plot
-from ..controls import choice, fill_choice
+from ..controls import across, choice, down, fill_choice, lay_out_page
 from ..live import Analysis, Live
 from ..text import describe, label
 from .binding import Binding
@@ -36,10 +36,7 @@ class PlatePage(QWidget):
         self.chart = Plot("Total", "The distribution of the total, with what the items share")
         self.chart.item.hideAxis("left")
         self.results = self._laid_out()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.binding)
-        row.addWidget(self.results, 1)
+        across(self.binding, (self.results, 1), on=self).setSpacing(0)
         self.live = Live(self._session, self.results, self._prepare, self._show, "Working out the items")
         for signal in (self.node.activated, self.state.activated, self.binding.chosen):
             signal.connect(self.live.refresh)
@@ -47,24 +44,12 @@ class PlatePage(QWidget):
 
     def _laid_out(self) -> QWidget:
         results, self._total = QWidget(), QWidget()
-        row, items, total = QHBoxLayout(results), QVBoxLayout(), QVBoxLayout(self._total)
-        choices, passing = QHBoxLayout(), QHBoxLayout()
-        choices.addWidget(self.node, 1)
-        choices.addWidget(self.state, 1)
-        items.addLayout(choices)
-        items.addWidget(self.legend)
-        items.addWidget(self.plot, 1)
-        self.threshold.setFixedWidth(70)
-        for widget in (label("Probability above"), self.threshold, self.chance):
-            passing.addWidget(widget)
-        passing.addStretch()
-        total.setContentsMargins(8, 0, 0, 0)
-        total.addWidget(self.heading)
-        total.addWidget(self.summary)
-        total.addLayout(passing)
-        total.addWidget(self.chart, 1)
-        row.addLayout(items, 3)
-        row.addWidget(self._total, 2)
+        self.threshold.setFixedWidth(60)
+        items = down(across((self.node, 1), (self.state, 1)), self.legend, (self.plot, 1))
+        passing = across(label("Probability above"), self.threshold, self.chance, None)
+        down(self.heading, self.summary, passing, (self.chart, 1), on=self._total)
+        self._total.setContentsMargins(12, 0, 0, 0)
+        lay_out_page(results, across((items, 3), (self._total, 2)))
         return results
 
     def _prepare(self) -> Analysis | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QTableView, QWidget
 
 from pgmstudio.analysis.consultation.queries import differing, joint, most_probable
 from pgmstudio.model import Findings
@@ -18,7 +18,7 @@ from pgmstudio.notation import counted, inert
 from pgmstudio.progress import Progress
 
 from ..canvas.view import Canvas
-from ..controls import button
+from ..controls import across, button, down
 from ..listing import row_table
 from ..session import Session
 from ..text import describe, label
@@ -43,26 +43,17 @@ class Answer(QWidget):
         super().__init__()
         self._session = session
         self.caption = label(kind="muted", wrap=True)
-        self.message = label(wrap=True)
+        self.message = label(kind="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.table = row_table(model, name, tip)
         self.body = QWidget()
-        self.buttons = QHBoxLayout()
-        self.buttons.addStretch()
-        copy = button("Copy", "Copy the table for a spreadsheet (Ctrl+C)", lambda: self._copy(model.rows()))
-        self.buttons.addWidget(copy)
+        copy = button("Copy", "Copy the table for a spreadsheet (Ctrl+C)", lambda: self._copy(model.copied()))
+        self.buttons = across(None, copy)
         QShortcut(QKeySequence.StandardKey.Copy, self.table, copy.click).setContext(
             Qt.ShortcutContext.WidgetShortcut
         )
-        inner = QVBoxLayout(self.body)
-        inner.setContentsMargins(0, 0, 0, 0)
-        inner.addWidget(self.caption)
-        inner.addWidget(self.table, 1)
-        inner.addLayout(self.buttons)
-        outer = QVBoxLayout(self)
-        outer.setContentsMargins(14, 8, 0, 0)
-        outer.addWidget(self.message)
-        outer.addWidget(self.body)
+        down(self.caption, (self.table, 1), self.buttons, on=self.body)
+        down(self.message, self.body, on=self).setContentsMargins(14, 8, 0, 0)
         #: Whether the table answers the present question.
         self.fresh = False
         self.say("Working it out…")
@@ -113,7 +104,7 @@ class Explanations(Answer):
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectColumns)
         self.table.verticalHeader().show()
         self.table.verticalHeader().setMaximumWidth(240)
-        self.table.horizontalHeader().setDefaultSectionSize(96)
+        self.table.horizontalHeader().setDefaultSectionSize(90)
         self.count = QComboBox()
         describe(self.count, "Number of explanations", "How many explanations to list")
         for count in _COUNTS:

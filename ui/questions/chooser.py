@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from pgmstudio.model import Role
 
-from ..controls import button
+from ..controls import across, button, down
 from ..session import Session
 from ..text import describe, label
 
@@ -35,17 +35,10 @@ class Chooser(QWidget):
             lambda: self.choose(session.selected_variables),
         )
         self._diagnoses = button("Diagnoses", "Tick every diagnosis", lambda: self.choose(self._diagnosed()))
-        quick = QHBoxLayout()
-        quick.addWidget(self._selected)
-        quick.addWidget(self._diagnoses)
-        quick.addWidget(button("Clear", "Untick all, to explain the whole model", lambda: self.choose(())))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.search)
+        clear = button("Clear", "Untick all, to explain the whole model", lambda: self.choose(()))
         self._unmatched = label("No node has such a name.", "muted")
-        column.addWidget(self._unmatched)
-        column.addWidget(self.list, 1)
-        column.addLayout(quick)
+        quick = across(self._selected, self._diagnoses, clear)
+        down(self.search, self._unmatched, (self.list, 1), quick, on=self)
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._tick_closest)
         self.list.itemChanged.connect(self._ticked)
@@ -57,6 +50,8 @@ class Chooser(QWidget):
     def choose(self, names: Iterable[str]) -> None:
         self.names = tuple(names)
         self._show_ticks()
+        if not self.list.hasFocus():
+            self._reveal_ticks()
         self.changed.emit()
 
     def _items(self) -> Iterable[QListWidgetItem]:
@@ -95,6 +90,12 @@ class Chooser(QWidget):
                 Qt.CheckState.Checked if item.data(_NAME) in ticked else Qt.CheckState.Unchecked
             )
         self.list.blockSignals(False)
+
+    def _reveal_ticks(self) -> None:
+        for item in self._items():
+            if item.checkState() == Qt.CheckState.Checked:
+                self.list.scrollToItem(item, QListWidget.ScrollHint.PositionAtTop)
+                return
 
     def _ticked(self, item: QListWidgetItem) -> None:
         others = [name for name in self.names if name != item.data(_NAME)]

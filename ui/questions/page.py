@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from pgmstudio.analysis.consultation.queries import case_probability
 from pgmstudio.errors import StudioError, TooLarge
@@ -15,6 +15,7 @@ from pgmstudio.model import Findings
 from pgmstudio.progress import Progress
 
 from ..canvas.view import Canvas
+from ..controls import across, down, lay_out_page
 from ..live import Analysis, Live
 from ..session import Session
 from ..text import describe, label
@@ -47,15 +48,8 @@ class QuestionsPage(QWidget):
         self.tabs.setTabToolTip(0, "The most probable explanation (MPE) or, for ticked nodes, marginal MAP")
         self.tabs.setTabToolTip(1, "The joint distribution of the ticked nodes")
         results = QWidget()
-        column = QVBoxLayout(results)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.case)
-        column.addWidget(self.tabs, 1)
-        line = QHBoxLayout(self)
-        line.setContentsMargins(15, 8, 15, 10)
-        line.addWidget(self.chooser)
-        line.addWidget(results, 1)
+        down(self.case, (self.tabs, 1), on=results).setSpacing(0)
+        lay_out_page(self, across(self.chooser, (results, 1)))
         self.setFocusProxy(self.chooser.search)
         self._live = Live(session, results, self._prepare, self._show, "Answering the question")
         session.changed.connect(self._follow)

@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 
 from pgmstudio.analysis.consultation.queries import Combination, Joint, chance, differing
 from pgmstudio.model import Node
 
 from .. import theme
+from ..listing import Heading, Index, Listing, Role
 from ..text import literal
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 Row = Sequence[str | float]
 
 _ROOT = QModelIndex()
@@ -70,53 +69,38 @@ class RankingTable(QAbstractTableModel):
                 return QColor(colours.muted)
         return None
 
-    def rows(self) -> Iterator[Row]:
+    def copied(self) -> Iterator[Row]:
         yield "Probability", *(each.probability for each in self.ranking)
         for node in self.nodes:
             yield node.label, *(each.states[node.name] for each in self.ranking)
 
 
-class JointTable(QAbstractTableModel):
-    """A row for each combination of states, in the order of `order`, which indexes the table's cells."""
+class JointTable(Listing):
+    """A row for each combination of states. `rows` are places among the joint table's cells."""
 
     def __init__(self) -> None:
         super().__init__()
         self._joint = Joint((), np.empty(0))
-        self._order = np.empty(0, np.intp)
 
-    def show(self, joint: Joint, order: np.ndarray) -> None:
-        self.beginResetModel()
-        self._joint, self._order = joint, order
-        self.endResetModel()
+    def show(self, joint: Joint, order: Any) -> None:
+        self._joint = joint
+        self.headings = [*(Heading(node.label) for node in joint.nodes), Heading("Probability", right=True)]
+        self.show_rows(order)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._order)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._joint.nodes) + 1
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return self._titles()[section] if (role, orientation) == (Role.DisplayRole, _ACROSS) else None
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role != Role.DisplayRole:
-            return None
-        cell = self._row(self._order[index.row()])[index.column()]
+    def text(self, row: int, column: int) -> str:
+        cell = self._row(self.rows[row])[column]
         return cell if isinstance(cell, str) else chance(math.log(cell) if cell else -math.inf)
 
-    def rows(self) -> Iterator[Row]:
+    def copied(self) -> Iterator[Row]:
         """For a worker to go through, and so not disturbed by a later answer."""
-        joint, order, titles = self._joint, self._order, self._titles()
+        joint, order, titles = self._joint, self.rows, [each.text for each in self.headings]
 
         def listed() -> Iterator[Row]:
             every = [(*states, probability) for states, probability in joint]
             yield titles
-            yield from map(every.__getitem__, order.tolist())
+            yield from map(every.__getitem__, order)
 
         return listed()
-
-    def _titles(self) -> list[str]:
-        return [*(node.label for node in self._joint.nodes), "Probability"]
 
     def _row(self, cell: int) -> Row:
         table = self._joint.probabilities

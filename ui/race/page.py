@@ -1,15 +1,17 @@
 """The page that runs every method, and plots time against error."""
 
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableWidget, QTableWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from pgmstudio.analysis.structure.race import SECONDS, Race, compare_methods
 from pgmstudio.inference.methods import METHODS
 from pgmstudio.model.document import Change
 
 from ..charts.plot import Plot
+from ..controls import across, lay_out_page
+from ..listing import Heading, Listing
 from ..session import Session
 from ..task import Task
-from ..text import describe, label, literal
+from ..text import label
 
 #: In percentage points. A logarithmic axis has no zero, so smaller errors are drawn here.
 _FLOOR = 0.001
@@ -26,25 +28,16 @@ class RacePage(QWidget):
         self.summary = label(wrap=True)
         self.plot = Plot("Time against error", "Lower is more accurate, and further left is sooner.")
         self.plot.item.setLogMode(True, True)
-        self.plot.legend.setColumnCount(3)
+        self.plot.legend.setColumnCount(2)
         for side, powers in (("bottom", range(-2, 7)), ("left", range(-3, 3))):
             ticks = [(power, f"{10.0**power:,.{max(-power, 0)}f}") for power in powers]
             self.plot.item.getAxis(side).setTicks([ticks])
-        self.table = QTableWidget(0, 4)
-        describe(self.table, "Methods", "Each method's last answer, or why it gave none")
-        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.table.setTabKeyNavigation(False)
-        self.table.verticalHeader().hide()
-        for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.horizontalHeader().setSectionResizeMode(3, QHeaderView.ResizeMode.Stretch)
-        bar, body, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        bar.addWidget(self.task.button)
-        bar.addWidget(self.summary, 1)
-        body.addWidget(self.plot, 4)
-        body.addWidget(self.table, 5)
-        layout.addLayout(bar)
-        layout.addLayout(body, 1)
+        self.runs = Listing(_headings("Error"))
+        self.table = self.runs.make_view("Methods", "Each method’s last answer, or why it gave none")
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        top = across((self.summary, 1), self.task.button)
+        lay_out_page(self, top, (across((self.plot, 4), (self.table, 5)), 1))
         self.setFocusProxy(self.task.button)
         self.task.changed.connect(self._say)
         session.changed.connect(self._forget)
@@ -86,8 +79,7 @@ class RacePage(QWidget):
         measure = "Disagreement" if race and not race.reference else "Error"
         self.plot.clear()
         self.plot.set_labels("Time (ms)", f"{measure} (percentage points)")
-        self.table.setHorizontalHeaderLabels(["Method", "Time", measure, "Outcome"])
-        self.table.setRowCount(len(runs))
+        self.runs.headings, rows = _headings(measure), []
         for row, run in enumerate(runs):
             title, (colour, symbol) = METHODS[run.method].title, _MARKS[row % len(_MARKS)]
             time = f"{1000 * run.seconds[-1]:,.1f} ms" if run.seconds else "–"
@@ -102,10 +94,17 @@ class RacePage(QWidget):
                 error = f"{points[-1]:.2g} points" if points[-1] > _FLOOR else f"< {_FLOOR} points"
             if race and run.method == race.reference:
                 error = "reference"
-            for column, text in enumerate((title, time, error, run.remark)):
-                item = QTableWidgetItem(text)
-                item.setToolTip(literal(text))
-                self.table.setItem(row, column, item)
+            rows.append((title, time, error, run.remark))
+        self.runs.show_rows(rows)
         # The room above 100 points is the legend's.
-        self.plot.item.setYRange(-3.2, 3, padding=0)
+        self.plot.item.setYRange(-3.2, 3.6, padding=0)
         self._say()
+
+
+def _headings(measure: str) -> list[Heading]:
+    return [
+        Heading("Method", width=140),
+        Heading("Time", width=75),
+        Heading(measure, width=100),
+        Heading("Outcome", ink="muted"),
+    ]

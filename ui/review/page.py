@@ -15,10 +15,10 @@ from pgmstudio.learning.structure.rewiring import Rewired, rewire
 from pgmstudio.model import Arc, Network
 from pgmstudio.model.edits import Priors
 
-from ..controls import button
+from ..controls import MARGINS, Message, button
 from ..data.path import own_notes
 from ..fitting.basis import same_model
-from ..panels.page import MARGINS, Line
+from ..panels.page import Line
 from ..text import label
 from .confidence import ConfidenceView
 from .findings import ClaimsView, SuggestionsView, View
@@ -36,7 +36,7 @@ class ReviewPage(QWidget):
         #: What the lists are about, or are being worked out for.
         self._basis: tuple[Network, Dataset | None] | None = None
         self.heading, self.status = Line("heading"), label(kind="muted", wrap=True)
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self.importer = button(
             "Import data…", "Read cases from a spreadsheet", window.commands["import-data"].trigger, "primary"
         )
@@ -109,7 +109,7 @@ class ReviewPage(QWidget):
 
     def _show(self, result: Review | None) -> None:
         net = self._basis[0] if self._basis else Network()
-        self.error.hide()
+        self.error.clear()
         self.suggestions.show_suggestions(net, result.suggestions if result else None)
         self.claims.show_claims(net, result.claims if result else None)
         self.status.setText(" ".join(own_notes(result.notes, self._session.data)) if result else "")
@@ -119,7 +119,6 @@ class ReviewPage(QWidget):
         if not self.suggestions.suggestions:
             self.suggestions.summary.clear()
         self.error.setText(str(error))
-        self.error.show()
 
     def _light(self) -> None:
         view = self.tabs.currentWidget()

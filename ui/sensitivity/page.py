@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pgmstudio.analysis.sensitivity.entries import Odds, Points, Sensitivity, Swing, Variation
 from pgmstudio.analysis.sensitivity.leaning import placeholder_warning
@@ -21,7 +21,7 @@ from .. import theme
 from ..canvas.emphasis import Emphasis
 from ..canvas.inks import tint
 from ..canvas.view import Canvas
-from ..controls import Column, choice
+from ..controls import Column, Message, across, choice, down, lay_out_page
 from ..live import Analysis, Live
 from ..session import Session
 from ..text import label
@@ -61,9 +61,8 @@ class SensitivityPage(QWidget):
         )
         self.variation.addItems([each.words for each in _VARIATIONS])
         self.variation.setMinimumWidth(230)
-        self.now, self.message = label(kind="heading"), label(kind="muted", wrap=True)
-        self.warning = label(kind="caution", wrap=True)
-        self.warning.hide()
+        self.now, self.message = label(), label(kind="muted", wrap=True)
+        self.warning = Message("caution")
         self._arrange()
         self.live = Live(session, self, self._prepare, self._show, "Ranking the entries")
         self.subject.changed.connect(self.live.refresh)
@@ -78,20 +77,11 @@ class SensitivityPage(QWidget):
         self._canvas.emphasise(_TOPIC, None)
 
     def _arrange(self) -> None:
-        top, chart, column = QHBoxLayout(), Column("Entries"), QVBoxLayout(self)
-        for part in (self.subject, self.now):
-            top.addWidget(part)
-        top.addStretch(1)
-        top.addWidget(label("Vary each entry"))
-        top.addWidget(self.variation)
+        chart = Column("Entries")
         chart.column.setContentsMargins(0, 0, 6, 0)
-        chart.column.addWidget(self.tornado)
-        chart.column.addStretch(1)
-        column.setContentsMargins(15, 10, 15, 8)
-        column.addLayout(top)
-        column.addWidget(self.warning)
-        column.addWidget(self.message)
-        column.addWidget(chart, 1)
+        chart.column.addLayout(down(self.tornado, None))
+        top = across(self.subject, self.now, None, label("Vary each entry"), self.variation)
+        lay_out_page(self, top, self.warning, self.message, (chart, 1))
         self.setFocusProxy(self.subject)
 
     def _prepare(self) -> Analysis:
@@ -101,7 +91,6 @@ class SensitivityPage(QWidget):
         answer = result if isinstance(result, _Answer) else None
         self.subject.show_answer(answer.found if answer else None)
         self.warning.setText(answer.warning if answer else "")
-        self.warning.setVisible(bool(self.warning.text()))
         self.now.setText(f"is {shown(answer.found.probability)}" if answer else "")
         if answer is None:
             self.tornado.show_swings((), 0)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pgmstudio.analysis.consultation.explanation import subject
 from pgmstudio.analysis.sensitivity.entries import Entry, Sensitivity, sensitivity
 from pgmstudio.errors import ModelError
 from pgmstudio.model import Findings, Table
 
-from ..controls import choice, fill_choice
+from ..controls import across, choice, fill_choice
 from ..session import Session
 
 if TYPE_CHECKING:
@@ -39,11 +39,9 @@ class Subject(QWidget):
         self._session, self._asked = session, Asked()
         self.nodes = choice("Node", "The node whose probability is asked about (the target)")
         self.states = choice("State", "The state whose probability is asked about")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for box, width in ((self.nodes, 210), (self.states, 120)):
-            box.setMinimumWidth(width)
-            row.addWidget(box)
+        self.nodes.setMinimumWidth(210)
+        self.states.setMinimumWidth(120)
+        across(self.nodes, self.states, on=self)
         self.setFocusProxy(self.nodes)
         self.nodes.activated.connect(lambda: self.ask(self.nodes.currentData()))
         self.states.activated.connect(self._pick_state)

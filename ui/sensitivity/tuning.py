@@ -7,16 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QHeaderView,
-    QLineEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from pgmstudio.analysis.sensitivity.entries import Sensitivity
 from pgmstudio.analysis.sensitivity.leaning import placeholder_warning
@@ -28,10 +19,11 @@ from pgmstudio.model.entry import read_probability, shown
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress
 
-from ..controls import Column, button
+from ..controls import Column, Message, across, button, down, lay_out_page
+from ..listing import Heading, Listing
 from ..live import Analysis, Live
 from ..session import Session
-from ..text import describe, label, literal
+from ..text import describe, label
 from .subject import Asked, Subject, reveal_entry
 
 if TYPE_CHECKING:
@@ -40,8 +32,13 @@ if TYPE_CHECKING:
     Answer = tuple[Sensitivity, Tuning | StudioError | None, str]
 
 _LANE = "tuning previews"
-_HEADINGS = ("Change this one entry", "From", "To", "Size", "Also changes")
-_WIDTHS = (80, 80, 110, 190)
+_HEADINGS = (
+    Heading("Change this one entry"),
+    Heading("From", width=70),
+    Heading("To", width=70),
+    Heading("Size", "How far the entry’s odds move", 110),
+    Heading("Also changes", "The saved cases and checks whose answers would change", 190),
+)
 _START = "Type what the probability should be and press Enter, or drag the end of its bar on the canvas."
 _KEY = "Each of these reaches the goal by itself. The smallest change in odds comes first."
 
@@ -61,8 +58,11 @@ class TuningPage(QWidget):
             QLineEdit(placeholderText="such as 30%"),
         )
         self.protected = QCheckBox("Locked tables and zeros too")
-        self.message, self.warning = label(kind="muted", wrap=True), label(kind="caution", wrap=True)
-        self.list, self.effects = QTreeWidget(), label(wrap=True)
+        self.message, self.warning = label(kind="muted", wrap=True), Message("caution")
+        self._listing, self.effects = Listing(_HEADINGS), label(wrap=True)
+        self.list = self._listing.make_view(
+            "Changes", "Single entries that reach the goal. Enter applies the chosen one"
+        )
         self.apply = button(
             "Apply", "Make this change, as one step that can be undone", self._apply, "primary"
         )
@@ -73,14 +73,13 @@ class TuningPage(QWidget):
             "Locked tables and zeros too",
             "Also change locked tables, and entries of 0% or 100%",
         )
-        describe(self.list, "Changes", "Single entries that reach the goal. Enter applies the chosen one.")
         self._arrange()
         self.live = Live(session, self, self._prepare, self._show, "Looking for changes")
         self._show(None)
         self.subject.changed.connect(self._start_afresh)
         self.protected.clicked.connect(self.live.refresh)
         self.goal.editingFinished.connect(self._read_goal)
-        self.list.currentItemChanged.connect(self._show_effects)
+        self.list.selectionModel().currentRowChanged.connect(self._show_effects)
 
     def ask(self, node: str | None, states: tuple[str, ...], goal: float | None = None) -> None:
         self.subject.ask(node, states)
@@ -99,31 +98,12 @@ class TuningPage(QWidget):
 
     def _arrange(self) -> None:
         self.goal.setFixedWidth(100)
-        self.list.setHeaderLabels(_HEADINGS)
-        self.list.setRootIsDecorated(False)
-        self.list.setStyleSheet("QTreeView::item { padding: 3px; }")
-        header = self.list.header()
-        header.setStretchLastSection(False)
-        for column_index, width in enumerate(_WIDTHS, 1):
-            header.resizeSection(column_index, width)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        top, bottom, effects, column = QHBoxLayout(), QHBoxLayout(), Column("Effects"), QVBoxLayout(self)
-        for part in (self.subject, self.now, self.goal):
-            top.addWidget(part)
-        top.addStretch(1)
-        top.addWidget(self.protected)
+        effects = Column("Effects")
         effects.column.setContentsMargins(0, 0, 0, 0)
-        effects.column.addWidget(self.effects, 1)
-        self.effects.setAlignment(Qt.AlignmentFlag.AlignTop)
-        bottom.addWidget(effects, 1)
-        for each in (self.go, self.apply):
-            bottom.addWidget(each, 0, Qt.AlignmentFlag.AlignTop)
-        column.setContentsMargins(15, 10, 15, 8)
-        column.addLayout(top)
-        column.addWidget(self.warning)
-        column.addWidget(self.message)
-        column.addWidget(self.list, 3)
-        column.addLayout(bottom, 2)
+        effects.column.addLayout(down(self.effects, None))
+        top = across(self.subject, self.now, self.goal, None, self.protected)
+        bottom = across((effects, 1), down(None, across(self.go, self.apply)))
+        lay_out_page(self, top, self.warning, self.message, (self.list, 4), (bottom, 2))
         self.setFocusProxy(self.goal)
 
     def _start_afresh(self) -> None:
@@ -148,21 +128,10 @@ class TuningPage(QWidget):
         self.now.setText(f"is {shown(found.probability)}, and should be" if found else "should be")
         trouble = tuning.refusal if tuning else str(outcome or "")
         self.warning.setText(" ".join(filter(None, (trouble, warning))))
-        self.warning.setVisible(bool(self.warning.text()))
         self.message.setText(_KEY if self.changes else _START)
         self.message.setVisible(bool(self.changes) or not trouble)
-        self.list.clear()
-        for change in self.changes:
-            cells = [
-                " ".join(change.entry.label.split()),
-                shown(change.entry.value),
-                shown(change.value),
-                size(change),
-                "…",
-            ]
-            QTreeWidgetItem(self.list, cells).setToolTip(0, literal(change.entry.label))
-        if (first := self.list.topLevelItem(0)) is not None:
-            self.list.setCurrentItem(first)
+        self._listing.show_rows([_cells(change) for change in self.changes])
+        self.list.selectRow(0)
         self._show_effects()
         self._preview_next()
 
@@ -181,14 +150,15 @@ class TuningPage(QWidget):
         )
 
     def _add_preview(self, answers: Answers) -> None:
-        if self.live.stale or (item := self.list.topLevelItem(len(self.previews))) is None:
+        if self.live.stale or len(self.previews) == len(self.changes):
             return
         kinds = (
             (answers.cases, answers.cases_asked, "case"),
             (answers.checks, answers.checks_asked, "check"),
         )
         parts = [f"{len(changed)} of {counted(asked, noun)}" for changed, asked, noun in kinds if changed]
-        item.setText(len(_HEADINGS) - 1, ", ".join(parts) or "no case or check")
+        self._listing.rows[len(self.previews)][-1] = ", ".join(parts) or "no case or check"
+        self._listing.repaint()
         self.previews.append(answers)
         self._show_effects()
         self._preview_next()
@@ -224,6 +194,11 @@ class TuningPage(QWidget):
     def _reveal(self) -> None:
         if (change := self._chosen()) is not None:
             reveal_entry(self._session, change.entry)
+
+
+def _cells(change: Change) -> list[str]:
+    entry = change.entry
+    return [" ".join(entry.label.split()), shown(entry.value), shown(change.value), size(change), "…"]
 
 
 def _analyse(

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QLineEdit, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QLineEdit
 
 from pgmstudio.errors import StudioError
 from pgmstudio.graph.layout import unroll
 from pgmstudio.model import Network
 
-from ..controls import button
+from ..controls import Message, across, button, lay_out_form
 from ..text import describe, label
 
 if TYPE_CHECKING:
@@ -25,21 +24,14 @@ class UnrollDialog(QDialog):
         super().__init__(window)
         self._window = window
         self.setWindowTitle("Unroll")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(380)
-        self.steps, self.error = QLineEdit("5"), label(kind="error", wrap=True)
+        self.steps, self.error = QLineEdit("5"), Message("error")
         describe(self.steps, "Steps", "How many steps the plain model has")
         self.steps.selectAll()
-        self.error.hide()
         go = button("Unroll", "Open the plain model in a new window", self._start, "primary")
         go.setDefault(True)
-        row, column = QHBoxLayout(), QVBoxLayout(self)
-        for widget in (label("Steps"), self.steps, go, button("Cancel", "Unroll nothing", self.reject)):
-            row.addWidget(widget)
         words = "A plain model with a copy of each node for each step opens in a new window."
-        column.addWidget(label(words, "muted", wrap=True))
-        column.addLayout(row)
-        column.addWidget(self.error)
+        parts = label(words, "muted", wrap=True), across(label("Steps"), self.steps), self.error
+        lay_out_form(self, "Unroll the model", *parts, action=go)
         self.finished.connect(lambda: window.session.jobs.cancel(_LANE))
 
     def _start(self) -> None:
@@ -62,4 +54,3 @@ class UnrollDialog(QDialog):
 
     def _refuse(self, error: StudioError) -> None:
         self.error.setText(str(error))
-        self.error.show()

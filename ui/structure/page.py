@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pgmstudio.analysis.structure.cliques import JunctionTree, junction_tree
 from pgmstudio.analysis.structure.costly_arcs import CostlyArcs, costly_arcs
@@ -19,11 +19,12 @@ from pgmstudio.notation import percent
 from pgmstudio.progress import Progress
 
 from ..canvas.camera import ZOOM_STEP
-from ..controls import button, choice
+from ..controls import across, button, choice, down, lay_out_page
+from ..listing import Heading
 from ..session import Session
 from ..text import label
 from .commands import FACTORS, MORAL, TREE, VIEWS
-from .ranking import Ranking, Row
+from .ranking import Ranking
 from .view import DiagramView
 
 if TYPE_CHECKING:
@@ -71,22 +72,17 @@ class StructurePage(QWidget):
         self._stop()
 
     def _lay_out(self) -> None:
-        bar = QHBoxLayout()
-        bar.addWidget(self.kind)
-        bar.addWidget(self.summary, 1)
-        for text, tip, power in (("Zoom out", "Show more (−)", -2), ("Zoom in", "Look closer (+)", 2)):
-            bar.addWidget(button(text, tip, partial(self.view.zoom_by, ZOOM_STEP**power)))
-        bar.addWidget(button("Zoom to fit", "Show the whole diagram", self.view.fit))
-        side = QVBoxLayout()
-        for widget in (self.arcs, self.verdict, self.cliques):
+        top = across(
+            self.kind,
+            (self.summary, 1),
+            button("Zoom out", "Show more (−)", partial(self.view.zoom_by, ZOOM_STEP**-2)),
+            button("Zoom in", "Look closer (+)", partial(self.view.zoom_by, ZOOM_STEP**2)),
+            button("Zoom to fit", "Show the whole diagram", self.view.fit),
+        )
+        side = self.arcs.view, self.verdict, self.cliques.view
+        for widget in side:
             widget.setFixedWidth(370)
-            side.addWidget(widget)
-        body = QHBoxLayout()
-        body.addWidget(self.view, 1)
-        body.addLayout(side)
-        layout = QVBoxLayout(self)
-        layout.addLayout(bar)
-        layout.addLayout(body, 1)
+        lay_out_page(self, top, (across((self.view, 1), down(*side)), 1))
 
     def _stop(self) -> None:
         for lane in (_DIAGRAM, _CLIQUES, _ARCS):
@@ -101,8 +97,8 @@ class StructurePage(QWidget):
             self._stop()
             self._tree = self._costly = None
             self._diagrams.clear()
-            self.arcs.set_rows(())
-            self.cliques.set_rows(())
+            self.arcs.show_rows(())
+            self.cliques.show_rows(())
             self._update()
 
     def _update(self) -> None:
@@ -155,8 +151,8 @@ class StructurePage(QWidget):
         for clique in (cliques[at] for at in self._largest):
             members, share = ", ".join(tree.titles(clique.members)[:60]), clique.cells / total
             tip = f"{percent(share)}% of the tree's cells: {members}"
-            rows.append(Row(members, readable(clique.cells), tip))
-        self.cliques.set_rows(rows)
+            rows.append((members, readable(clique.cells), tip))
+        self.cliques.show_rows(rows)
         self._update()
 
     @property
@@ -168,9 +164,9 @@ class StructurePage(QWidget):
         rows = []
         for each in costly.savings[:_ROWS]:
             tip = f"Without {each.label}, the junction tree has {readable(each.cells)} cells."
-            rows.append(Row(each.label, f"{percent(each.share)}%", tip))
-        self.arcs.set_rows(rows)
-        self.arcs.headerItem().setText(0, f"Expensive {self._noun}s")
+            rows.append((each.label, f"{percent(each.share)}%", tip))
+        self.arcs.headings = Heading(f"Expensive {self._noun}s"), self.arcs.headings[1]
+        self.arcs.show_rows(rows)
         text = "How much smaller the junction tree is without that one arc."
         if not rows:
             text = "No arc that was tried shrinks the junction tree by itself."

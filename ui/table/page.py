@@ -5,10 +5,9 @@ from __future__ import annotations
 from textwrap import shorten
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtWidgets import QHBoxLayout
-
 from pgmstudio.model import Table
 
+from ..controls import across
 from ..kinds.chooser import KindChooser
 from ..panels.lazy import Lazy
 from ..panels.page import Line, Page
@@ -36,9 +35,7 @@ class TablePage(Page):
             Lazy(self._new_weights),
         )
         self._panes = (self._rows, self._kind, self._weights)
-        top = QHBoxLayout()
-        for widget in (self.heading, self._kind_label, self.chooser):
-            top.addWidget(widget, widget is self.heading)
+        top = across((self.heading, 1), self._kind_label, self.chooser)
         self.body.setSpacing(5)
         self.body.addLayout(top)
         self.body.addWidget(self.steps)

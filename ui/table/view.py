@@ -52,9 +52,7 @@ class TableView(QTableView):
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         # The cells paint their own selection.
-        self.setStyleSheet(
-            "QTableView { selection-background-color: transparent; } ::corner { border: none; }"
-        )
+        self.setStyleSheet("QTableView { selection-background-color: transparent; }")
         describe(
             self, "Probability table", "Each row gives the chance of each state (conditional probability)"
         )
@@ -202,10 +200,11 @@ class TableView(QTableView):
             widths = least + (wanted - least) * (room - least.sum()) / (wanted - least).sum()
         else:
             widths = np.clip(wanted, least, 76)
-            # The parents take what the states leave or, if that is too little, a fixed share.
-            rooms = (room - widths[count:-1].sum(), _FROZEN_SHARE * room)
-            kept = next((each for each in rooms if each >= count * _NARROWEST_PARENT), 0)
-            if freezing := bool(count and kept):
+            # The parents take what the states leave, or as much as their states' names need, up to a share.
+            kept = max(room - widths[count:-1].sum(), min(least[:count].sum(), _FROZEN_SHARE * room))
+            if freezing := bool(count and kept >= min(count * _NARROWEST_PARENT, least[:count].sum())):
+                extra = (widths - least)[:count]
+                widths[:count] -= extra * np.clip((widths[:count].sum() - kept) / (extra.sum() or 1), 0, 1)
                 widths[:count] *= min(kept / widths[:count].sum(), 1)
             # Scrolled to the numbers, the view then begins at a column's edge.
             spare = room - widths[::-1].cumsum()

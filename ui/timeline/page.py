@@ -20,10 +20,9 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Node
 from pgmstudio.notation import counted
 
-from ..controls import button, choice
+from ..controls import MARGINS, button, choice
 from ..data.desk import DataDesk
 from ..live import Analysis, Live
-from ..panels.page import MARGINS
 from ..text import describe, label
 from .chart import Chart
 from .entry import Entry

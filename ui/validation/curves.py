@@ -37,7 +37,6 @@ class Curves(QWidget):
         self.state = choice("State to detect", "The positive state, which the charts set against all others")
         self.state.setMinimumContentsLength(10)
         self.threshold = QDoubleSpinBox(suffix="%", decimals=1, maximum=100, singleStep=5, value=50)
-        self.threshold.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         tip = "A case is called positive if the state is at least this probable. The arrow keys change it"
         describe(self.threshold, "Threshold", tip)
         self.sensitivity, self.specificity, self.area = label(wrap=True), label(wrap=True), Line("section")

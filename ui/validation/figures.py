@@ -68,7 +68,7 @@ class Figures(QWidget):
                 cell.setToolTip(literal(meaning))
                 grid.addWidget(cell, row, column)
         self._confusion = Confusion()
-        self.matrix = QTableView()
+        self.matrix = QTableView(showGrid=False)
         self.matrix.setTabKeyNavigation(False)
         self.matrix.setModel(self._confusion)
         describe(self.matrix, "Confusion matrix", "Cases by their true state and the model's likeliest one")

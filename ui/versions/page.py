@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pgmstudio.analysis.versions import Answers, Change, Difference, changed_answers, compare
 from pgmstudio.errors import StudioError
@@ -15,8 +15,7 @@ from pgmstudio.formats import read
 from pgmstudio.model import Findings, Network
 from pgmstudio.progress import Progress
 
-from ..controls import button
-from ..listing import row_table
+from ..controls import Message, across, button, lay_out_page
 from ..live import Analysis, Live
 from ..text import label
 from .marks import marks
@@ -45,14 +44,10 @@ class VersionsPage(QWidget):
         self._difference = Difference(())
         self._answers: Answers | None = None
         self.heading, self.summary = label(kind="heading", wrap=True), label(wrap=True)
-        self.verdict, self.error = label(wrap=True), label(kind="error", wrap=True)
-        self.error.hide()
+        self.verdict, self.error = label(wrap=True), Message("error")
         self.model = ChangesTable()
-        self.table = row_table(self.model, "Changes", "Click a change, or press Enter, to go to it")
+        self.table = self.model.make_view("Changes", "Click a change, or press Enter, to go to it")
         self.table.setWordWrap(True)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        self.table.setColumnWidth(0, 100)
         self._lay_out()
         self._wrapper = QTimer(self, singleShot=True, interval=0)
         self._wrapper.timeout.connect(self._wrap_rows)
@@ -85,32 +80,23 @@ class VersionsPage(QWidget):
         self._window.canvas.emphasise(_LANE, None)
 
     def _lay_out(self) -> None:
-        top, column = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.heading, 1)
-        top.addWidget(
-            button("Saved version", "Compare with the model as opened or last saved", self.use_saved)
+        saved = button("Saved version", "Compare with the model as opened or last saved", self.use_saved)
+        other = button(
+            "Another file…", "Compare with another file", lambda: self._window.file.choose(self.use_file)
         )
-        top.addWidget(
-            button(
-                "Another file…", "Compare with another file", lambda: self._window.file.choose(self.use_file)
-            )
-        )
-        column.addLayout(top)
-        for line in (self.error, self.summary, self.verdict):
-            column.addWidget(line)
-        column.addWidget(self.table, 1)
+        top = across((self.heading, 1), saved, other)
+        lay_out_page(self, top, self.error, self.summary, self.verdict, (self.table, 1))
         self.setFocusProxy(self.table)
 
     def _use(self, old: Network, path: Path | None) -> None:
         self._session.jobs.cancel(_READING)
         self._old, self._path, self._answers = old, path, None
-        self.error.hide()
+        self.error.clear()
         self._compare()
         self._live.refresh()
 
     def _fail(self, error: StudioError) -> None:
         self.error.setText(str(error))
-        self.error.show()
 
     def _follow_save(self) -> None:
         if self._path is None:
@@ -168,7 +154,7 @@ class VersionsPage(QWidget):
             self.table.setRowHeight(row, max(26, self.table.sizeHintForRow(row) + 4))
 
     def _go_to(self, index: QModelIndex) -> None:
-        entry, canvas = self.model.entries[index.row()], self._window.canvas
+        entry, canvas = self.model.rows[index.row()], self._window.canvas
         if entry.node is None:
             return
         if entry.node in self._session.network:
