@@ -3,10 +3,17 @@
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
+from .focus import tab_on
 from .session import Session
 
 #: Of the inspector while nothing is selected: room for its tabs and the model's description.
 _IDLE_HEIGHT = 230
+
+
+class _Dock(QDockWidget):
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """It may be a window of its own."""
+        return tab_on(self.window(), forward)
 
 
 class Docks(QObject):
@@ -37,7 +44,7 @@ class Docks(QObject):
         self._window.resizeDocks([self.panels, self.inspector], heights, Qt.Orientation.Vertical)
 
     def _dock(self, title: str) -> QDockWidget:
-        dock = QDockWidget(title, self._window)
+        dock = _Dock(title, self._window)
         dock.setWidget(QWidget())
         # The tabs are heading enough, until the dock is a window of its own.
         blank = QWidget()

@@ -12,7 +12,7 @@ from PySide6.QtCore import QByteArray, QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
-from . import menu_bar, menus
+from . import focus, menu_bar, menus
 from .actions import Actions
 from .canvas.commands import canvas_commands
 from .canvas.view import Canvas
@@ -208,9 +208,14 @@ class MainWindow(QMainWindow):
         areas = [
             area for area in (self.canvas, self.workbench, self.panels, self.inspector) if area.isVisible()
         ]
-        focus = QApplication.focusWidget()
-        present = next((index for index, area in enumerate(areas) if focus and area.isAncestorOf(focus)), -1)
-        areas[(present + step) % len(areas)].setFocus(Qt.FocusReason.TabFocusReason)
+        held = QApplication.focusWidget()
+        present = next((index for index, area in enumerate(areas) if held and area.isAncestorOf(held)), -1)
+        area = areas[(present + step) % len(areas)]
+        area.activateWindow()
+        focus.go_to(area)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return focus.tab_on(self, forward)
 
     def _restore_size(self) -> None:
         stored = QSettings().value("geometry")

@@ -34,7 +34,7 @@ class Workbench(QTabWidget):
         self.corner = buttons = QHBoxLayout(corner)
         buttons.setContentsMargins(0, 4, 10, 0)
         buttons.addWidget(self._enlarge)
-        buttons.addWidget(button("Close", "Close this page", lambda: self.close_page(self.currentWidget())))
+        buttons.addWidget(button("Close", "Close this page (Ctrl+W)", lambda: self.close_page(self.currentWidget())))
         self.setCornerWidget(corner)
         self.hide()
 
@@ -47,6 +47,7 @@ class Workbench(QTabWidget):
             later = self.order[self.order.index(title) :] if title in self.order else ()
             place = next((at for at in range(self.count()) if self.tabText(at) in later), self.count())
             self.insertTab(place, page, menu_text(title))
+            self.setTabToolTip(place, "Ctrl+Tab turns to the next page, and Ctrl+W closes this one")
         self.setCurrentWidget(page)
         if self.isHidden() or (roomy and self.height() < USEFUL_HEIGHT):
             self.show()

@@ -1,12 +1,11 @@
-"""Boxes that show a number of the model, and their place in the order of the Tab key."""
+"""Boxes that show a number of the model."""
 
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ..panels.lazy import tab_after
 from ..text import describe
 
 # PySide crashes on a class that descends from QLineEdit twice, so at run time this is a plain mixin.
@@ -71,20 +70,3 @@ class NumberBox(HeldText, QLineEdit):
             event.accept()
             return True
         return super().event(event)
-
-
-def tab_stops(within: QWidget) -> list[QWidget]:
-    return [
-        each
-        for each in within.findChildren(QWidget)
-        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is within.window()
-    ]
-
-
-def follow_in_tab_order(form: QWidget) -> None:
-    """Its controls belong where their scroll area is."""
-    last = form.parentWidget()
-    while last is not None and not isinstance(last, QScrollArea):
-        last = last.parentWidget()
-    if last is not None:
-        tab_after(last, tab_stops(form))

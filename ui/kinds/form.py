@@ -15,7 +15,7 @@ from ..panels.page import Line
 from ..session import Session
 from ..text import describe
 from .base import KindEditor
-from .fields import NumberBox, follow_in_tab_order
+from .fields import NumberBox
 
 _CONTROLS_AT_ONCE = 10
 
@@ -158,7 +158,6 @@ class FormEditor(KindEditor):
             if len(self.boxes) + len(self.choices) >= enough:
                 self._growing.start()
                 break
-        follow_in_tab_order(self._form)
         if self._focused in self.choices:
             self.choices[self._focused].show()
             self.choices[self._focused].setFocus()

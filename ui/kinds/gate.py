@@ -131,7 +131,6 @@ class GateEditor(KindEditor):
         self._column.replaceWidget(old, self.form)
         old.hide()
         old.deleteLater()
-        self.form.precede(*self.order, self.own)
         self.form.grew.connect(self._fill)
         self.form.answered.connect(self._answer)
         self.form.given_up.connect(lambda: self.refused.emit(""))

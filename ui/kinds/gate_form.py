@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
@@ -90,10 +89,10 @@ class GateForm(QWidget):
         self._growing.timeout.connect(self._grow)
         self._grow()
 
-    def precede(self, *widgets: QWidget) -> None:
-        """Tab goes through the numbers, the choices and these widgets, from where the last of them was."""
-        for before, after in pairwise([widgets[-1], *self._fields, *self.boxes, *widgets]):
-            QWidget.setTabOrder(before, after)
+    @property
+    def tab_order(self) -> list[QWidget]:
+        """Tab goes through all the numbers before the choices that stand beside them."""
+        return [*self._fields, *self.boxes]
 
     def commit(self) -> None:
         for line, fields in enumerate(self.answers):
@@ -107,7 +106,6 @@ class GateForm(QWidget):
 
     def _grow(self) -> None:
         first, total = len(self.names), 1 + sum(self._lines)
-        fields, boxes = max(len(self._fields) - 1, 0), max(len(self.boxes) - 1, 0)
         for line in range(first, min(first + max(_WIDGETS_AT_ONCE // (self._columns + 2), 2), total)):
             self._add_line(line)
         while (axis := len(self.boxes)) < len(self._lines):
@@ -117,8 +115,6 @@ class GateForm(QWidget):
             self._grid.addWidget(box, line + 1, self._columns + 1)
             box.setVisible(self._lines[axis] > 0)
             box.activated.connect(partial(self.harmless_chosen.emit, axis))
-        for before, after in (*pairwise(self._fields[fields:]), *pairwise(self.boxes[boxes:])):
-            QWidget.setTabOrder(before, after)
         self.grew.emit(first)
         if len(self.names) < total:
             self._growing.start()

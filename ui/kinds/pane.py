@@ -14,13 +14,13 @@ from pgmstudio.model.problems import node_problems
 from pgmstudio.notation import counted
 
 from ..controls import Column, button
+from ..focus import tab_stops
 from ..panels.page import Line
 from ..session import Session
 from ..text import label
 from .base import KindEditor
 from .chooser import TABLE
 from .editors import EDITORS
-from .fields import follow_in_tab_order, tab_stops
 from .preview import PreviewView
 
 #: In a lower pane a long editor gets all the room, until the preview is asked for.
@@ -98,7 +98,7 @@ class KindPane(QWidget):
             self.editor.commit()
 
     def take_focus(self) -> None:
-        stops = [each for each in tab_stops(self._holder) if each.isVisibleTo(self) and each.isEnabled()]
+        stops = tab_stops(self._holder.widget())
         typing = (each for each in stops if each.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled))
         next(typing, stops[0] if stops else self.toggle).setFocus(Qt.FocusReason.TabFocusReason)
 
@@ -174,7 +174,6 @@ class KindPane(QWidget):
             self._holder.column.addWidget(self.editor)
             self.editor.show()
             self.editor.installEventFilter(self)
-            follow_in_tab_order(self.editor)
         self._holder.setVisible(self.editor is not None)
 
     def _mark_reviewed(self) -> None:
