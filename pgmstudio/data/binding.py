@@ -55,13 +55,13 @@ def bind(
 
     def read(node: Node, heading: str) -> Column:
         heading = _heading(dataset, heading)
-        return Column(heading, _cells(node, dataset, heading, dataset.frame[heading].filter(kept)))
+        return Column(heading, _cells(node, dataset, heading, dataset.cells(heading).filter(kept)))
 
     def constants(what: str, heading: str) -> Column:
         return read(Node(what, (), (), Gaussian.of()), heading)
 
     def texts(heading: str) -> Column:
-        return Column(heading, tuple(dataset.frame[heading].filter(kept).cast(pl.String)))
+        return Column(heading, tuple(dataset.cells(heading).filter(kept).cast(pl.String)))
 
     bound = Plate(
         old.name,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.numbers import NumberReader
+from pgmstudio.data.places import cells_of
 from pgmstudio.data.values import LEFT_OUT, UNKNOWN, Coder
 from pgmstudio.errors import UnclearColumn, UnclearValue
 from pgmstudio.model import Findings, Floats, Network
@@ -49,7 +50,7 @@ class _TableCoder:
             raise UnclearColumn(self._source + " ".join(dict.fromkeys(found.doubts.values())))
         self._coders = {node: Coder(network[node], dataset, column) for column, node in found.nodes.items()}
         self._ready = {
-            name: coder.ready_made(dataset.frame.get_column(coder.column))
+            name: coder.ready_made(dataset.cells(coder.column))
             for name, coder in self._coders.items()
             if not dataset.truncated
         }
@@ -73,7 +74,7 @@ class _TableCoder:
                     if row.min(initial=0) >= MISSING:
                         continue
                     del self._exact[name]
-                row[:] = coder(frame.get_column(coder.column))
+                row[:] = coder(cells_of(frame, coder.column))
                 if row.min(initial=0) < MISSING:
                     doubtful.append((coder, row))
             else:
@@ -85,7 +86,7 @@ class _TableCoder:
             self._refuse(coder, (row == UNKNOWN) & kept, frame, start)
         weights = None
         if self._counts:
-            weights = self._counts(frame[self._counts.column])
+            weights = self._counts(cells_of(frame, self._counts.column))
             self._refuse(self._counts, np.isnan(weights) & kept, frame, start)
         coded = Observations(codes, weights, self._values(frame, codes))
         return (coded.take(kept), kept) if doubtful else (coded, None)
@@ -97,7 +98,7 @@ class _TableCoder:
         values = np.full(codes.shape, np.nan)
         for place, node in enumerate(self._network):
             if node.continuous and (coder := self._coders.get(node.name)):
-                values[place] = coder.values(frame.get_column(coder.column), codes[place])
+                values[place] = coder.values(cells_of(frame, coder.column), codes[place])
                 codes[place] = MISSING
         return values
 
@@ -106,7 +107,7 @@ class _TableCoder:
     ) -> None:
         if bad.any():
             row = int(bad.argmax())
-            text = frame[reader.column].slice(row, 1).cast(pl.String).item() or ""
+            text = cells_of(frame, reader.column).slice(row, 1).cast(pl.String).item() or ""
             place = f"In the column “{reader.column}”, row {start + row + 1:,} of the cases"
             raise UnclearValue(f"{self._source}{place}, “{text[:80]}” {reader.complaint(text)}")
 
@@ -165,10 +166,10 @@ def to_frame(network: Network, observations: Observations) -> pl.DataFrame:
         if node.continuous and observations.values is not None:
             columns.append(pl.Series(node.name, observations.values[place], nan_to_null=True))
             continue
-        physical = pl.Series(node.name, codes.view(np.uint8 if codes.itemsize == 1 else np.uint32))
+        physical = pl.Series(codes.view(np.uint8 if codes.itemsize == 1 else np.uint32))
         if codes.min(initial=0) < 0:
             physical = physical.set(pl.Series(codes < 0), None)
-        columns.append(physical)
+        columns.append(physical.alias(node.name))
     # One query, which polars spreads over the cores.
     named = (
         pl.nth(index) if node.continuous else pl.nth(index).cat.to(pl.Enum(node.states))
@@ -186,7 +187,7 @@ def row_findings(network: Network, matching: Matching, dataset: Dataset, row: in
     for column in matching.columns:
         if column.node is not None and column.node in network:
             node = network[column.node]
-            coder, cell = Coder(node, dataset, column.name), dataset.frame[column.name].slice(row, 1)
+            coder, cell = Coder(node, dataset, column.name), dataset.cells(column.name).slice(row, 1)
             if (codes := coder(cell))[0] >= 0:
                 seen = coder.values(cell, codes).item() if node.continuous else node.states[codes[0]]
                 findings[node.name] = seen

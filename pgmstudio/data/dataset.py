@@ -12,6 +12,7 @@ import polars as pl
 from pgmstudio.data.choices import Choices
 from pgmstudio.data.files import DataFile
 from pgmstudio.data.header import DOUBT
+from pgmstudio.data.places import cells_of
 from pgmstudio.errors import StudioError
 from pgmstudio.progress import Progress, unwatched
 from pgmstudio.storage.reading import PathLike
@@ -68,6 +69,10 @@ class Dataset:
     def truncated(self) -> bool:
         return self.rest is not None
 
+    def cells(self, column: str) -> pl.Series:
+        """The held cells of a column. Unlike `frame[column]`, they are safe to work on under any heading."""
+        return cells_of(self.frame, column)
+
     def check_header(self) -> None:
         """Before headings become nodes. Headings that match the nodes of a model are beyond doubt."""
         if self.doubt:
@@ -102,16 +107,16 @@ def read_table(path: PathLike, *, sheet: str | None = None) -> pl.DataFrame:
 def _first_rows(file: DataFile, progress: Progress) -> tuple[pl.DataFrame, bool]:
     """As many rows as may be held, and whether that is all of them."""
     held: list[pl.DataFrame] = []
-    repetitive: list[str] = []
+    repetitive: list[int] = []
     rows = size = 0
     for piece, done in file.pieces():
         if piece.height and (rows >= HELD_ROWS or size >= HELD_BYTES):
             return pl.concat(held), False
         if not held and done < 1:
             # A category takes a quarter of the memory of a string.
-            texts = [each for each in piece if each.dtype == pl.String]
-            repetitive = [each.name for each in texts if each.head(2000).n_unique() < 100]
-        piece = piece.cast(dict.fromkeys(repetitive, pl.Categorical)).rechunk()
+            texts = [at for at, kind in enumerate(piece.dtypes) if kind == pl.String]
+            repetitive = [at for at in texts if cells_of(piece, at).head(2000).n_unique() < 100]
+        piece = piece.with_columns(pl.nth(repetitive).cast(pl.Categorical)).rechunk()
         held.append(piece)
         rows += piece.height
         size += int(piece.estimated_size()) + _BYTES_OF_A_STRING * piece.height * piece.dtypes.count(

@@ -1,17 +1,15 @@
 """Writing a table so that spreadsheets run nothing in it, and so that it reads back the same."""
 
 import re
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import polars as pl
 
 from pgmstudio.data.grid import FORMULA
 from pgmstudio.data.kinds import DATA_FORMATS
-from pgmstudio.data.places import category_places
+from pgmstudio.data.places import category_places, cells_of
 from pgmstudio.data.workbook import EMPTY_TEXT
 from pgmstudio.errors import FileError, TooLarge
 from pgmstudio.progress import Progress, unwatched
@@ -22,10 +20,6 @@ XLSX_ROWS = 2**20 - 1
 XLSX_COLUMNS = 2**14
 _STEP_CELLS = 1_000_000
 _CELL_LETTERS = 2**15 - 1
-_SHEET = "xl/worksheets/sheet1.xml"
-_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
-    chr(code): f"_x{code:04X}_" for code in (*range(9), *range(11, 32), 0xFFFE, 0xFFFF)
-}
 # A number with a sign is no formula.
 _NEEDS_GUARD = re.compile(rf"(?![-+]\d+(\.\d+)?\Z){FORMULA}")
 
@@ -64,7 +58,11 @@ def _guarded(text: str) -> str:
     return f"'{text}" if _NEEDS_GUARD.match(text) else text
 
 
-def _guarded_column(column: pl.Series) -> pl.Series:
+def _each_column(frame: pl.DataFrame, change: Callable[[pl.Series, str], pl.Series]) -> pl.DataFrame:
+    return pl.DataFrame({name: change(cells_of(frame, name), name) for name in frame.columns})
+
+
+def _guarded_column(column: pl.Series, _: str) -> pl.Series:
     if isinstance(column.dtype, pl.Enum):
         texts = column.dtype.categories.to_list()
     elif column.dtype == pl.Categorical:
@@ -81,8 +79,10 @@ def _with_blank_rows_marked(frame: pl.DataFrame, mark: str) -> pl.DataFrame:
     """A case of which nothing is known must not look like an empty line."""
     if not frame.width or not all(column.has_nulls() for column in frame):
         return frame
-    blank = frame.select(pl.all_horizontal(pl.all().is_null())).to_series()
-    return frame.with_columns(frame.to_series().cast(pl.String).set(blank, mark)) if blank.any() else frame
+    blank = cells_of(frame.select(pl.all_horizontal(pl.all().is_null())), 0)
+    if not blank.any():
+        return frame
+    return frame.with_columns(cells_of(frame, 0).cast(pl.String).set(blank, mark).alias(frame.columns[0]))
 
 
 def _runs(frame: pl.DataFrame, progress: Progress) -> Iterator[pl.DataFrame]:
@@ -98,7 +98,7 @@ def _write_text(frame: pl.DataFrame, file: BinaryIO, separator: str, progress: P
         for name in frame.columns
     ]
     file.write((separator.join(names) + "\n").encode())
-    for piece in _runs(pl.DataFrame([_guarded_column(column) for column in frame]), progress):
+    for piece in _runs(_each_column(frame, _guarded_column), progress):
         # A lone column has no separator to show which one is meant.
         text = _with_blank_rows_marked(piece, "").write_csv(
             include_header=False,
@@ -109,51 +109,29 @@ def _write_text(frame: pl.DataFrame, file: BinaryIO, separator: str, progress: P
 
 
 def _write_workbook(frame: pl.DataFrame, file: BinaryIO, progress: Progress) -> None:
-    """XlsxWriter makes all but the cases' rows. It spends a call on each cell, which takes minutes."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.utility import xl_range
+    from rustpy_xlsxwriter import write_worksheet
 
-    with Workbook(shell := BytesIO(), {"in_memory": True}) as book:
-        sheet = book.add_worksheet("Cases")
-        sheet.freeze_panes(1, 0)
-        bold = book.add_format({"bold": True})
-        for at, name in enumerate(frame.columns):
-            sheet.set_column(at, at, min(40, max(10, len(name) + 2)))
-            sheet.write_string(0, at, name, bold)
-    with ZipFile(shell) as parts, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as whole:
-        for name in parts.namelist():
-            if name != _SHEET:
-                whole.writestr(name, parts.read(name))
-        extent = f'<dimension ref="{xl_range(0, 0, frame.height, max(frame.width - 1, 0))}"'
-        xml = re.sub('<dimension ref="[^"]*"', extent, parts.read(_SHEET).decode())
-        head, end, tail = xml.partition("</sheetData>")
-        with whole.open(_SHEET, "w", force_zip64=frame.height * frame.width > _STEP_CELLS) as rows:
-            rows.write(head.encode())
-            for run in _runs(frame, progress):
-                piece = _with_blank_rows_marked(run.fill_nan(None), EMPTY_TEXT)
-                cells = pl.DataFrame([_sheet_cells(each).alias(str(at)) for at, each in enumerate(piece)])
-                lines = cells.select(pl.concat_str(pl.lit("<row>"), pl.all(), pl.lit("</row>")))
-                lines.write_csv(text := BytesIO(), include_header=False, quote_style="never")
-                rows.write(text.getbuffer())
-            rows.write((end + tail).encode())
+    # Given a whole frame, the library holds the interpreter until it is done. Rows let the window go on.
+    pieces = (
+        _with_blank_rows_marked(_each_column(run, _sheet_cells), EMPTY_TEXT) for run in _runs(frame, progress)
+    )
+    rows = (row for piece in pieces for row in piece.iter_rows(named=True))
+    widths = [min(40.0, max(10, len(name) + 2)) for name in frame.columns]
+    records = rows if frame.height else frame
+    write_worksheet(records, file, "Cases", freeze_row=1, bold_headers=True, column_widths=widths)
 
 
-def _sheet_cells(column: pl.Series) -> pl.Series:
-    """As ECMA-376 spells them. Text is inline, so it is never taken for a formula."""
-    if column.dtype.is_nested() or not column.count():
-        column = pl.Series(
-            [None if each is None else str(each) for each in column.to_list()], dtype=pl.String
-        )
-    if column.dtype == pl.Boolean:
-        return ('<c t="b"><v>' + column.cast(pl.Int8).cast(pl.String) + "</v></c>").fill_null("<c/>")
-    texts = column.cast(pl.String)
-    if column.dtype.is_numeric():
-        cells = ("<c><v>" + texts + "</v></c>").fill_null("<c/>")
-        return cells.set(texts.str.ends_with("inf").fill_null(False), '<c t="e"><v>#DIV/0!</v></c>')
-    distinct = texts.drop_nulls().unique()
-    if (distinct.str.len_chars() > _CELL_LETTERS).any():
-        raise TooLarge(f"The column “{column.name}” has more text than a cell holds. Save it as CSV.")
-    escaped = distinct.str.replace_all("_(x[0-9a-fA-F]{4}_)", "_x005F_${1}").str.replace_many(_ESCAPES)
-    spelt = '<c t="inlineStr"><is><t>' + escaped + "</t></is></c>"
-    spelt = spelt.str.replace(r"<t>(\s|[^<]*\s<)", '<t xml:space="preserve">${1}')
-    return texts.replace_strict(distinct, spelt, default="<c/>", return_dtype=pl.String)
+def _sheet_cells(cells: pl.Series, heading: str) -> pl.Series:
+    """Numbers, truths and text. The library stores text as text, whatever it looks like."""
+    if cells.dtype.is_nested():
+        cells = pl.Series([None if each is None else str(each) for each in cells.to_list()], dtype=pl.String)
+    if cells.dtype == pl.Boolean:
+        return cells
+    texts = cells.cast(pl.String)
+    if cells.dtype.is_numeric():
+        # By way of text, a 32-bit 0.7 stays 0.7.
+        numbers = texts.cast(pl.Float64)
+        return numbers.set(numbers.is_finite().not_().fill_null(False), None)
+    if (texts.str.len_chars() > _CELL_LETTERS).any():
+        raise TooLarge(f"The column “{heading}” has more text than a cell holds. Save it as CSV.")
+    return texts

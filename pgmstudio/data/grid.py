@@ -6,6 +6,7 @@ from math import isclose
 import polars as pl
 
 from pgmstudio.data.choices import Choices
+from pgmstudio.data.places import cells_of
 from pgmstudio.data.spelling import folded, missing_marks
 from pgmstudio.notation import counted
 
@@ -30,9 +31,9 @@ def without_empty_rows(frame: pl.DataFrame, skips: list[int], before: int = 0) -
 
     For each row that goes, `skips` gains the number of rows kept above it, counting from `before`.
     """
-    if not frame.width or not frame.to_series().str.contains(r"^\s+$").fill_null(True).any():
+    if not frame.width or not cells_of(frame, 0).str.contains(r"^\s+$").fill_null(True).any():
         return frame
-    kept = ~frame.select(pl.all_horizontal(pl.all().str.contains(r"^\s+$").fill_null(True))).to_series()
+    kept = ~cells_of(frame.select(pl.all_horizontal(pl.all().str.contains(r"^\s+$").fill_null(True))), 0)
     skips += (before + kept.cum_sum().filter(~kept)).to_list()
     return frame.filter(kept)
 
@@ -43,7 +44,7 @@ def without_total_row(frame: pl.DataFrame, notes: Notes) -> pl.DataFrame:
     if not last or not _TOTAL.fullmatch(folded(last[0][1])):
         return frame
     for at, _ in last[1:]:
-        numbers = frame.to_series(at).str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
+        numbers = cells_of(frame, at).str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
         if numbers[-1] and isclose(numbers[:-1].sum(), numbers[-1], rel_tol=1e-3):
             notes["total"] = f"Passed over the last row, “{last[0][1]}”, which adds up the others."
             return frame.head(-1)

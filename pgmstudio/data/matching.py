@@ -100,12 +100,12 @@ def left_out(network: Network, dataset: Dataset, nodes: dict[str, str]) -> pl.Se
     values = dataset.choices.values
     for column in {column for (column, _), meaning in values.items() if meaning is Reading.LEAVE_OUT}:
         if column in nodes:
-            rows |= Coder(network[nodes[column]], dataset, column)(dataset.frame[column]) == LEFT_OUT
+            rows |= Coder(network[nodes[column]], dataset, column)(dataset.cells(column)) == LEFT_OUT
     return pl.Series(rows)
 
 
 def _count_problem(dataset: Dataset, column: str, kept: pl.Series) -> str:
-    counts, cells = Counts(dataset, column), dataset.frame[column].filter(kept)
+    counts, cells = Counts(dataset, column), dataset.cells(column).filter(kept)
     bad = cells.filter(np.isnan(counts(cells))).cast(pl.String).fill_null("")
     return f"In the column “{column}”, “{bad[0]}” {counts.complaint(bad[0])}" if len(bad) else ""
 
@@ -113,7 +113,7 @@ def _count_problem(dataset: Dataset, column: str, kept: pl.Series) -> str:
 def _column(
     dataset: Dataset, name: str, node: Node | None, is_counts: bool, problem: str, kept: pl.Series
 ) -> ColumnMatch:
-    cells = dataset.frame[name]
+    cells = dataset.cells(name)
     if node is None and not is_plain(cells):
         return ColumnMatch(name, None, (), 0, False, problem=problem)
     try:

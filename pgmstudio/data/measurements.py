@@ -44,7 +44,7 @@ class Measurements:
     def codes(self, network: Network, target: str) -> Codes:
         """Another node's state in each value's row."""
         column = _column_of(network, self.data, target)
-        coder, cells = Coder(network[target], self.data, column), self.data.frame[column].gather(self.rows)
+        coder, cells = Coder(network[target], self.data, column), self.data.cells(column).gather(self.rows)
         codes = coder(cells)
         if (codes == UNKNOWN).any():
             text = cells.cast(pl.String)[int(np.argmax(codes == UNKNOWN))]
@@ -55,13 +55,13 @@ class Measurements:
 def measurements(network: Network, data: Dataset, name: str) -> Measurements:
     """From the rows that are held, heeding missing marks, counts and rows that are left out."""
     found, column = assign(network, data), _column_of(network, data, name)
-    cells = data.frame[column]
+    cells = data.cells(column)
     usable = Coder(network[name], data, column)(cells) != MISSING
     if decided := [value for owner, value in data.choices.values if owner == column]:
         usable &= ~cells.cast(pl.String).is_in(decided).fill_null(False).to_numpy()
     usable &= ~left_out(network, data, found.nodes).to_numpy()
     values = NumberReader(data, column)(cells).to_numpy()
-    weights = Counts(data, found.counts)(data.frame[found.counts]) if found.counts else np.ones(len(cells))
+    weights = Counts(data, found.counts)(data.cells(found.counts)) if found.counts else np.ones(len(cells))
     rows = np.flatnonzero(usable & np.isfinite(values) & np.isfinite(weights))
     if not rows.size:
         raise StudioError(f"The column “{column}” holds no numbers.")

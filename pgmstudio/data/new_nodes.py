@@ -12,7 +12,7 @@ from pgmstudio.data.choices import Reading
 from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.numbers import NumberReader, column_numbers
-from pgmstudio.data.spelling import folded, missing_marks
+from pgmstudio.data.spelling import folded, missing_marks, unpunctuated
 from pgmstudio.errors import StudioError, TooLarge, suggest
 from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.edits.continuous import add_continuous_node
@@ -37,12 +37,12 @@ def nodes_from_columns(
 def _node(dataset: Dataset, column: str) -> Node:
     if column not in dataset.frame.columns:
         raise StudioError(f"There is no column “{column}”.{suggest(column, dataset.frame.columns)}")
-    cells = dataset.frame[column]
+    cells = dataset.cells(column)
     numbers = None if isinstance(cells.dtype, pl.Enum) else column_numbers(dataset, column)
     if isinstance(cells.dtype, pl.Enum):
         states = cells.dtype.categories.to_list()
     elif numbers is None:
-        states = _words(dataset, cells)
+        states = _words(dataset, column)
         _refuse_stray_words(dataset, column, states)
     elif (distinct := numbers.drop_nulls().unique().sort()).len() <= MAX_CODES:
         states = [repr(number).removesuffix(".0") for number in distinct]
@@ -73,8 +73,9 @@ def _refuse_stray_words(dataset: Dataset, column: str, states: list[str]) -> Non
         )
 
 
-def _words(dataset: Dataset, cells: pl.Series) -> list[str]:
+def _words(dataset: Dataset, column: str) -> list[str]:
     """The commonest spelling of each value, in natural order. Close calls go to the column's usual case."""
+    cells = dataset.cells(column)
     if cells.dtype.is_nested():
         return []
     marks = missing_marks(dataset.choices)
@@ -84,8 +85,8 @@ def _words(dataset: Dataset, cells: pl.Series) -> list[str]:
     spellings: dict[str, str] = {}
     favour = pl.col("rows") * (1 + usual.cast(pl.Int8))
     for text in tally.sort(favour, "value", descending=[True, False])["value"]:
-        meaning = dataset.choices.values.get((cells.name, text), text)
-        if not isinstance(meaning, Reading) and folded(meaning) not in marks:
-            spellings.setdefault(folded(meaning), meaning.strip())
+        meaning = dataset.choices.values.get((column, text), text)
+        if not isinstance(meaning, Reading) and not marks & {folded(meaning), unpunctuated(meaning)}:
+            spellings.setdefault(unpunctuated(meaning), meaning.strip())
     order = sorted(spellings, key=lambda text: re.sub(r"\d+", lambda digits: digits[0].zfill(20), text))
     return [spellings[text] for text in order]

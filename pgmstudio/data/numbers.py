@@ -21,7 +21,7 @@ def _grouped(decimal: str) -> str:
 
 
 def _tidy(column: pl.Series) -> pl.Series:
-    return column.cast(pl.String).str.strip_chars().str.replace_many(_PLAIN)
+    return column.alias("").cast(pl.String).str.strip_chars().str.replace_many(_PLAIN)
 
 
 def _decimal_marks(texts: pl.Series) -> set[str]:
@@ -39,9 +39,9 @@ class NumberReader:
     def __init__(self, dataset: Dataset, column: str) -> None:
         self._doubtful: set[str] = set()
         self._decimal = dataset.choices.decimal or "."
-        if dataset.choices.decimal or dataset.frame[column].dtype.is_numeric():
+        if dataset.choices.decimal or dataset.cells(column).dtype.is_numeric():
             return
-        texts = _tidy(dataset.frame[column].head(_SAMPLE_ROWS))
+        texts = _tidy(dataset.cells(column).head(_SAMPLE_ROWS))
         plain = texts.filter(~texts.str.contains(_either_way(".,")))
         for mark, other in _OTHER.items():
             if (plain.str.contains(_grouped(mark)) & plain.str.contains(other, literal=True)).any():
@@ -90,7 +90,7 @@ def unread(dataset: Dataset, column: pl.Series, numbers: pl.Series) -> pl.Series
 
 def column_numbers(dataset: Dataset, column: str) -> pl.Series | None:
     """The held rows as floats, with null where a value is missing; or None if the column is not numeric."""
-    cells = dataset.frame[column]
+    cells = dataset.cells(column)
     if not (cells.dtype.is_numeric() or cells.dtype in (pl.String, pl.Categorical, pl.Enum)):
         return None
     choices = dataset.choices

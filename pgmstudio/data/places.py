@@ -1,10 +1,15 @@
-"""Finding a column's cells in a short list of texts, which is most of the work of reading cases."""
+"""A column's cells, and their places in a short list of texts, which is most of the work of reading cases."""
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from pgmstudio.model.observations import Codes
+
+
+def cells_of(frame: pl.DataFrame, column: str | int) -> pl.Series:
+    """A column, without its heading. polars takes “^a$” or “*” for a pattern, even as a Series’ name."""
+    return (frame.to_series(column) if isinstance(column, int) else frame.get_column(column)).alias("")
 
 
 def enum_places(cells: pl.Series, categories: int) -> Codes:

@@ -13,6 +13,7 @@ from pgmstudio.data.columns import assign, listed
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.letters import from_letters
 from pgmstudio.data.matching import data_notes
+from pgmstudio.data.places import cells_of
 from pgmstudio.data.spelling import folded, squeezed
 from pgmstudio.errors import StudioError, TooLarge, UnclearColumn, suggest
 from pgmstudio.limits import MAX_TABLE_CELLS
@@ -82,12 +83,13 @@ def _from_table(net: Network, dataset: Dataset, by: str | None, progress: Progre
         # A column that repeats the step before says nothing new.
         observations.codes[net.names.index(shadow)] = MISSING
     guides = [name for name in (by, step) if name is not None]
-    notes = data_notes(net, replace(dataset, frame=dataset.frame.drop(set(guides) & set(spare))))
+    others = [name for name in dataset.frame.columns if name not in guides or name in taken]
+    notes = data_notes(net, replace(dataset, frame=dataset.frame[others]))
     if not (guides or clocks) and (not len(rows) or rows[-1] + 1 == len(rows) >= dataset.frame.height):
         return replace(Sequences.single(observations), notes=tuple(notes))
 
-    frame = pl.concat(piece.select(*guides, *clocks, pl.nth(0).alias("")) for piece, _ in dataset.pieces())
-    labels, owners = _owners(frame[by]) if by is not None else ((), np.zeros(frame.height, np.intp))
+    frame = pl.concat(piece[[*guides, *clocks] or piece.columns[:1]] for piece, _ in dataset.pieces())
+    labels, owners = _owners(frame, by) if by is not None else ((), np.zeros(frame.height, np.intp))
     places, bounds = _places(owners, None if step is None else frame[step], MAX_TABLE_CELLS // len(net))
     if by is not None:
         notes.append(f"The column “{by}” tells the sequences apart: there are {len(labels):,}.")
@@ -106,7 +108,7 @@ def _check_empty_rows(dataset: Dataset, by: str | None) -> None:
     frame = dataset.frame
     if not (inner := [row for row in dataset.skips if 0 < row < frame.height]):
         return
-    owners = np.zeros(frame.height) if by is None else _owners(frame[by])[1]
+    owners = np.zeros(frame.height) if by is None else _owners(frame, by)[1]
     for row in inner:
         if owners[row - 1] == owners[row]:
             raise StudioError(
@@ -131,11 +133,12 @@ def _owner_column(dataset: Dataset, spare: list[str], by: str | None) -> str | N
     return found[0] if found else None
 
 
-def _owners(cells: pl.Series) -> tuple[tuple[str, ...], Indexes]:
+def _owners(frame: pl.DataFrame, by: str) -> tuple[tuple[str, ...], Indexes]:
     """The sequences' names as they first appear, and each row's sequence. An empty cell repeats the last."""
-    names = cells.cast(pl.String).str.strip_chars().replace("", None).fill_null(strategy="forward")
+    names = cells_of(frame, by).cast(pl.String).str.strip_chars()
+    names = names.replace("", None).fill_null(strategy="forward")
     if names.has_nulls():
-        raise StudioError(f"The column “{cells.name}” does not say which sequence the first row belongs to.")
+        raise StudioError(f"The column “{by}” does not say which sequence the first row belongs to.")
     spellings = names.unique(maintain_order=True)
     found: dict[str, tuple[int, str]] = {}
     owners = np.array([found.setdefault(folded(text), (len(found), text))[0] for text in spellings], np.intp)

@@ -16,6 +16,11 @@ def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def unpunctuated(text: str) -> str:
+    """A value, without regard to a full stop or the like after its last letter either."""
+    return re.sub(r"(?<=[^\W\d]) ?[.,;]+$", "", folded(text))
+
+
 def squeezed(text: str) -> str:
     """A heading, without regard to how its words are joined either."""
     return re.sub(r"(?<=\w)[ _.-]+(?=[^\W\d])|[ _]", "", folded(text))

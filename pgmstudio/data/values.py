@@ -13,7 +13,7 @@ from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.data.places import category_places, enum_places, text_places
-from pgmstudio.data.spelling import folded, missing_marks
+from pgmstudio.data.spelling import folded, missing_marks, unpunctuated
 from pgmstudio.errors import UnclearColumn
 from pgmstudio.model import Floats, Node
 from pgmstudio.model.intervals import locate
@@ -37,7 +37,7 @@ def is_plain(cells: pl.Series) -> bool:
 
 
 def _truth(text: str) -> bool | None:
-    return _TRUTHS.get(folded(text))
+    return _TRUTHS.get(unpunctuated(text))
 
 
 def _exact_number(text: str) -> Decimal | None:
@@ -51,7 +51,7 @@ class Coder:
     """Turns one column's cells into a node's state numbers, or `MISSING`, `UNKNOWN` or `LEFT_OUT`."""
 
     def __init__(self, node: Node, dataset: Dataset, column: str) -> None:
-        cells = dataset.frame.get_column(column)
+        cells = dataset.cells(column)
         if not is_plain(cells):
             raise UnclearColumn(f"The column “{column}” holds neither text nor numbers. Ignore it.")
         self.node, self.column, self._dataset = node, column, dataset
@@ -76,7 +76,7 @@ class Coder:
 
     def to_the_letter(self) -> pl.Expr | None:
         """Codes for exact names of states and marks of a gap, and `UNKNOWN` for what needs close reading."""
-        cells = self._dataset.frame.get_column(self.column)
+        cells = self._dataset.cells(self.column)
         if self._chosen or not 0 < len(self._states) <= 120 or cells.dtype != pl.String:
             return None
         text = pl.nth(self._dataset.frame.get_column_index(self.column))
@@ -156,10 +156,10 @@ class Coder:
     def _by_spelling(self, text: str) -> int | None:
         if text.strip() in self._loosely_chosen:
             return self._loosely_chosen[text.strip()]
-        for key in (str.strip, folded, _truth):
+        for key in (str.strip, folded, unpunctuated, _truth):
             if (code := self._index(key).get(key(text))) is not None:
                 return code
-        if folded(text) in self._marks:
+        if self._marks & {folded(text), unpunctuated(text)}:
             return MISSING
         # Netica's case files may give a state by its number, counted from 0.
         if self._dataset.name.lower().removesuffix(".gz").endswith(".cas") and text.startswith("#"):

@@ -4,6 +4,7 @@ import polars as pl
 
 from pgmstudio.data import grid
 from pgmstudio.data.header import HEAD_ROWS, find_header
+from pgmstudio.data.places import cells_of
 from pgmstudio.errors import FileError
 
 #: What a spreadsheet takes for empty text. It keeps the row of a case of which nothing is known.
@@ -41,9 +42,8 @@ def read(
     grid.note_empty_rows(len(skips), notes)
     rows = grid.without_total_row(rows, notes)
     rows = grid.without_spare_columns(rows, header.unnamed).with_columns(pl.all().replace(EMPTY_TEXT, None))
-    return rows.with_columns(map(_without_midnights, rows)), list(
-        sizes
-    ) if sheet is None else book.sheet_names
+    rows = rows.with_columns(_without_midnights(cells_of(rows, name)).alias(name) for name in rows.columns)
+    return rows, list(sizes) if sheet is None else book.sheet_names
 
 
 def _without_midnights(cells: pl.Series) -> pl.Series:

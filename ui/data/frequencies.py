@@ -68,8 +68,8 @@ def _coded(view: Matched, column: str, rows: NDArray[Any]) -> tuple[NDArray[Any]
     codes = {}
     for each in view.matching.columns:
         if each.is_counts:
-            weights *= np.nan_to_num(Counts(data, each.name)(data.frame[each.name])[rows])
+            weights *= np.nan_to_num(Counts(data, each.name)(data.cells(each.name))[rows])
         elif each.node and each.name in {column, *dropping}:
-            codes[each.name] = Coder(view.network[each.node], data, each.name)(data.frame[each.name])[rows]
+            codes[each.name] = Coder(view.network[each.node], data, each.name)(data.cells(each.name))[rows]
             weights *= codes[each.name] != LEFT_OUT
     return codes[column], weights

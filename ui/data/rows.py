@@ -36,11 +36,13 @@ class Order:
 
 def shown_rows(frame: pl.DataFrame, filters: Mapping[str, str], order: Order | None) -> NDArray[Any]:
     """The places in the frame of the rows that pass every column's filter, in this order."""
+    from pgmstudio.data.places import cells_of
+
     rows = np.arange(frame.height)
     for column, text in filters.items():
-        rows = rows[_passes(frame[column].gather(rows), text).fill_null(False).to_numpy()]
+        rows = rows[_passes(cells_of(frame, column).gather(rows), text).fill_null(False).to_numpy()]
     if order is not None:
-        keys = _sort_keys(frame[order.column].gather(rows)).to_frame("key").with_row_index("row")
+        keys = _sort_keys(cells_of(frame, order.column).gather(rows)).to_frame("key").with_row_index("row")
         ranked = keys.sort("key", descending=order.descending, nulls_last=True, maintain_order=True)
         rows = rows[ranked["row"].to_numpy()]
     return rows

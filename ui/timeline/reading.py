@@ -53,10 +53,10 @@ class Picture:
 
 
 def _coded(net: Network, steps: Steps) -> Sequences:
-    data = Dataset(steps.cells.select(name for name in steps.cells.columns if name in net))
+    data = Dataset(steps.cells[[name for name in steps.cells.columns if name in net]])
     if not data.frame.width:
         raise StudioError("The sequence is of nodes that the model no longer has.")
-    bad = {each.name: Coder(net[each.name], data, each.name)(each) == UNKNOWN for each in data.frame}
+    bad = {name: Coder(net[name], data, name)(data.cells(name)) == UNKNOWN for name in data.frame.columns}
     if bad := {name: rows for name, rows in bad.items() if rows.any()}:
         raise BadValues(net, steps, bad)
     return Sequences(observe(net, data), np.array([*steps.starts, len(steps)], np.intp), steps.labels)
@@ -83,7 +83,8 @@ def picture(
     def truth(node: Node) -> NDArray[Any] | None:
         if node.name not in steps.truth.columns:
             return None
-        cells, coder = steps.truth[node.name], Coder(node, Dataset(steps.truth), node.name)
+        data = Dataset(steps.truth)
+        cells, coder = data.cells(node.name), Coder(node, data, node.name)
         return coder.values(cells, coder(cells)) if node.continuous else coder(cells)
 
     lanes: list[Lane] = []

@@ -12,6 +12,7 @@ import polars as pl
 
 from pgmstudio.analysis.sequences.text import observable, with_bare_values
 from pgmstudio.data import Dataset, to_frame
+from pgmstudio.data.places import cells_of
 from pgmstudio.data.sequences import read_sequences, sequence_table
 from pgmstudio.learning.sampling import sample
 from pgmstudio.model import Network, Node
@@ -45,8 +46,8 @@ class Steps:
         data = with_bare_values(net, sequence_table(net, data))
         found = read_sequences(net, data, progress=progress)
         frame = to_frame(net, found.observations)
-        seen = [column.name for column in frame if column.count()] or observable(net)[0].name
-        return cls(frame.select(seen), tuple(found.starts.tolist()), found.labels, found.notes, source=data)
+        seen = [column.name for column in frame if column.count()] or [observable(net)[0].name]
+        return cls(frame[seen], tuple(found.starts.tolist()), found.labels, found.notes, source=data)
 
     @classmethod
     def sampled(
@@ -55,8 +56,11 @@ class Steps:
         draw = partial(sample, net, count, seed=seed, progress=progress)
         whole = draw()
         # The same seed gives the same steps, so the hidden nodes' true path has no gaps.
-        seen = draw(hide=hide, blank=blank) if blank else whole.drop(hide)
-        return cls(pl.DataFrame([_as_measured(net, column) for column in seen]), truth=whole.select(hide))
+        seen = draw(hide=hide, blank=blank) if blank else whole
+        cells = {
+            name: _as_measured(net, name, cells_of(seen, name)) for name in seen.columns if name not in hide
+        }
+        return cls(pl.DataFrame(cells), truth=whole[list(hide)])
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -78,17 +82,21 @@ class Steps:
     def with_texts(self, row: int, texts: Mapping[str, Sequence[str]]) -> Steps:
         """With these values of each node from a row onwards. The sequence grows to hold them."""
         height = max([len(self), *(row + len(values) for values in texts.values())])
-        made = {column.name: column.extend_constant(None, height - len(self)) for column in self.cells}
+        made = {
+            n: cells_of(self.cells, n).extend_constant(None, height - len(self)) for n in self.cells.columns
+        }
         for name, values in texts.items():
-            old = made.get(name, pl.Series(name, [None] * height)).cast(pl.String)
-            new = pl.Series(name, [value.strip() or None for value in values], pl.String)
+            old = made.get(name, pl.Series([None] * height)).cast(pl.String)
+            new = pl.Series([value.strip() or None for value in values], dtype=pl.String)
             made[name] = pl.concat([old[:row], new, old[row + len(new) :]], rechunk=False)
         return replace(self, cells=pl.DataFrame(made), truth=pl.DataFrame(), source=None)
 
     def with_gaps(self, names: Sequence[str], first: int, last: int) -> Steps:
         """Emptying the last steps shortens the sequence."""
         kept = ~pl.int_range(pl.len()).is_between(first, last)
-        cells = self.cells.with_columns(pl.when(kept).then(n).alias(n) for n in names if n in self.cells)
+        cells = self.cells.with_columns(
+            pl.when(kept).then(cells_of(self.cells, n)).alias(n) for n in names if n in self.cells
+        )
         tail = cells[first:]
         if last + 1 >= len(self) and not any(column.count() for column in tail):
             cells = cells[:first]
@@ -106,7 +114,7 @@ class Steps:
             if column.name not in before or name not in now:
                 return column
             if states := _new_names(before[column.name].states, now[name].states):
-                column = column.cast(pl.String).replace(states)
+                column = column.alias("").cast(pl.String).replace(states)
             return column.alias(name)
 
         def followed(frame: pl.DataFrame) -> pl.DataFrame:
@@ -116,11 +124,11 @@ class Steps:
         return replace(self, cells=followed(self.cells), truth=followed(self.truth), source=None)
 
 
-def _as_measured(net: Network, column: pl.Series) -> pl.Series:
+def _as_measured(net: Network, name: str, column: pl.Series) -> pl.Series:
     """Without the digits that lie far below a reading's noise. What a rule may depend on stays exact."""
-    kinds = [each[column.name].distribution for each in (net, net.first_step)]
+    kinds = [each[name].distribution for each in (net, net.first_step)]
     noise = min(float(kind.variance.min()) if isinstance(kind, Gaussian) else 0 for kind in kinds) ** 0.5
-    if not noise or net.children[column.name] or column.name in net.shadows:
+    if not noise or net.children[name] or name in net.shadows:
         return column
     return column.round(max(0, 2 - math.floor(math.log10(noise))))
 

@@ -117,11 +117,10 @@ def lone_values(net: Network, observations: Observations) -> Iterator[str]:
 
 
 def _node_or_reason(dataset: Dataset, column: str) -> Node | str:
-    cells = dataset.frame[column]
     try:
         [node] = nodes_from_columns(Network(), dataset, [column])
     except TooLarge:
-        return _fault_of_text(dataset, cells) or f"It is text with more than {MAX_STATES} different values."
+        return _fault_of_text(dataset, column) or f"It is text with more than {MAX_STATES} different values."
     except StudioError:
         # Numbers that could be read in two ways are for the user to settle, and this says so.
         column_numbers(dataset, column)
@@ -129,13 +128,13 @@ def _node_or_reason(dataset: Dataset, column: str) -> Node | str:
     if column in dataset.choices.columns:
         return node
     if len(node.states) == 1:
-        gaps = (Coder(node, dataset, column)(cells) == MISSING).any()
+        gaps = (Coder(node, dataset, column)(dataset.cells(column)) == MISSING).any()
         advice = " If a gap means “no”, write that in." if gaps else ""
         return f"It is constant: its only value is “{node.states[0]}”.{advice}"
     if node.intervals:
         return _IDENTIFIER if _numbers_identify(dataset, column) else node
     if len(node.states) >= _ROWS_TO_IDENTIFY and column_numbers(dataset, column) is None:
-        return _fault_of_text(dataset, cells) or node
+        return _fault_of_text(dataset, column) or node
     return node
 
 
@@ -153,14 +152,14 @@ def _numbers_identify(dataset: Dataset, column: str) -> bool:
     return bool(steps.all() and (dense or (len(values) > MAX_STATES and (np.diff(values) > 0).all())))
 
 
-def _fault_of_text(dataset: Dataset, cells: pl.Series) -> str:
-    texts = cells.cast(pl.String).drop_nulls()
+def _fault_of_text(dataset: Dataset, column: str) -> str:
+    texts = dataset.cells(column).cast(pl.String).drop_nulls()
     distinct = texts.unique(maintain_order=True)
-    numbers = NumberReader(dataset, cells.name)(distinct)
+    numbers = NumberReader(dataset, column)(distinct)
     strays = distinct.filter(unread(dataset, distinct, numbers))
     if numbers.count() > max(MAX_CODES, 4 * len(strays)) and len(strays):
         return f"It holds numbers, but also {listed(strays, 3)}. Correct that, or read it as missing."
-    if _NAMED_AS_PERSON.fullmatch(cells.name.strip()):
+    if _NAMED_AS_PERSON.fullmatch(column.strip()):
         return "It identifies people or things by their names, which say nothing about other cases."
     if distinct.str.contains(_DATE).all():
         return "It holds dates. Work out a number from them, such as an age, to use it."
@@ -169,7 +168,7 @@ def _fault_of_text(dataset: Dataset, cells: pl.Series) -> str:
     if len(distinct) == len(texts):
         return _IDENTIFIER
     if len(distinct) > _MANY_VALUES and (
-        2 * len(distinct) > len(texts) or _NAMED_AS_IDENTIFIER.search(cells.name)
+        2 * len(distinct) > len(texts) or _NAMED_AS_IDENTIFIER.search(column)
     ):
         return f"It is free text or a label: {len(distinct):,} different values in {len(texts):,} rows."
     return ""
@@ -183,6 +182,6 @@ def _refuse_likely_counts(dataset: Dataset, nodes: Mapping[str, Node]) -> None:
             if (
                 not any(nodes[name].intervals for name in others)
                 and column_numbers(dataset, column) is not None
-                and dataset.frame.select(pl.selectors.by_name(others)).is_unique().all()
+                and dataset.frame[others].is_unique().all()
             ):
                 raise UnclearColumn(f"{doubt} If it is a node, choose each column's node.")

@@ -76,4 +76,4 @@ class Recutter:
 
 
 def _has_numbers(dataset: Dataset, column: str) -> bool:
-    return NumberReader(dataset, column)(dataset.frame[column].unique()).count() > 0
+    return NumberReader(dataset, column)(dataset.cells(column).unique()).count() > 0
