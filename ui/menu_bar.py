@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from .actions import Actions
@@ -57,8 +58,7 @@ MENUS: dict[str, Sequence[Entry]] = {
         "diagnose explain",
         ("Questions", "best-explanations joint-table"),
         "timeline show-plate covariance | sensitivity tune show-checks add-check |",
-        ("Light up", "light-connected light-ancestors light-descendants light-blanket"),
-        "trails factorisation",
+        ("Graph", "light-connected light-ancestors light-descendants light-blanket | trails factorisation"),
         ("Structure", "moral-graph factor-graph junction-tree"),
         ("Method", "method_auto method_junction-tree method_cutset method_weighting method_gibbs "
                    "method_loopy | compare-methods"),
@@ -98,9 +98,20 @@ def fill(tops: Sequence[QMenu], commands: Actions) -> None:
                     menu.addAction(commands[key])
 
 
+class _KeepsLetters(QObject):
+    """Many letters are the canvas's shortcuts too, which would otherwise swallow them."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        event.setAccepted(not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier)
+        return event.isAccepted()
+
+
 def _letter_while_open(menu: QMenu) -> QMenu:
     """Only then, as names change with the model, and the canvas's menu has letters for shortcuts."""
     menu.setToolTipsVisible(True)
+    menu.installEventFilter(_KeepsLetters(menu))
     menu.aboutToShow.connect(partial(_give_letters, menu))
     menu.aboutToHide.connect(partial(_take_letters, menu))
     return menu
@@ -121,8 +132,8 @@ def _give_letters(menu: QMenu) -> None:
 
 
 def _underline(action: QAction, pattern: str, taken: set[str]) -> bool:
-    text, key = action.text(), re.fullmatch(r"(?:Ctrl\+)?([A-Z])", action.shortcut().toString())
-    for found in re.finditer(pattern.format(key=key[1] if key else "(?!)"), text):
+    text, key = action.text(), re.fullmatch("[A-Z]", action.shortcut().toString())
+    for found in re.finditer(pattern.format(key=key[0] if key else "(?!)"), text):
         if (letter := found[0].lower()) not in taken:
             taken.add(letter)
             action.setText(f"{text[: found.start()]}&{text[found.start() :]}")

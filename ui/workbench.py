@@ -34,7 +34,9 @@ class Workbench(QTabWidget):
         self.corner = buttons = QHBoxLayout(corner)
         buttons.setContentsMargins(0, 4, 10, 0)
         buttons.addWidget(self._enlarge)
-        buttons.addWidget(button("Close", "Close this page (Ctrl+W)", lambda: self.close_page(self.currentWidget())))
+        buttons.addWidget(
+            button("Close", "Close this page (Ctrl+W)", lambda: self.close_page(self.currentWidget()))
+        )
         self.setCornerWidget(corner)
         self.hide()
 

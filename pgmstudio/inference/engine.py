@@ -53,7 +53,7 @@ _CUT_ENGINES_KEPT = 4
 class Engine:
     """Beliefs for one network. Its answers never change, and several threads may query it at once.
 
-    Its first resort is one tree for the whole network. If that is too large, each query gets pruned trees,
+    Its first resort is one tree for the whole model. If that is too large, each query gets pruned trees,
     and then conditioning. Only `query` and `refine` go on to approximate: all else is exact or refuses.
     """
 
@@ -258,7 +258,7 @@ class Engine:
 
     def collect(self, findings: Findings) -> Collected:
         """The tree with the findings collected to its root, which is what exact sampling draws from."""
-        self._model.require_discrete("A junction tree of the whole network")
+        self._model.require_discrete("A junction tree of the whole model")
         # What a seed draws depends on the tree, so it is always the last.
         self._settle_tree()
         junction, seen = self._junction(findings, self._network.variable_names)

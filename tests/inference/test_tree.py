@@ -35,7 +35,7 @@ def test_a_tree_over_budget_is_refused_before_allocation():
     needed = tree_of(net).bytes
     with pytest.raises(TooLarge, match=r"needs [\d.]+ [kM]B, and the budget is [\d.]+ [kM]B"):
         build_tree(lower(net).structure, needed - 1, unwatched)
-    with pytest.raises(TooLarge, match="The network is too densely connected"):
+    with pytest.raises(TooLarge, match="The model is too densely connected"):
         compile(net, method="junction-tree", memory=1000).query()
     assert compile(net, memory=needed).query()["11,11"]["yes"] == pytest.approx(0.5)
 

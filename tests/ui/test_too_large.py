@@ -33,7 +33,7 @@ def test_the_bars_are_estimates_unless_the_junction_tree_is_chosen(cramped):
     assert "effective sample size" in cramped.window.statusBar().method.text()
     cramped.command("Junction tree (exact)")
     assert isinstance(reasoner.failure, TooLarge) and reasoner.beliefs is None
-    assert "exact beliefs" in cramped.notice("failure")
+    assert "exact probabilities" in cramped.notice("failure")
     cramped.command("Automatic")
     assert reasoner.beliefs is not None and "failure" not in cramped.window.notices.shown
 

@@ -148,7 +148,7 @@ def of_pair(
         rest = "" if active else " The rest are blocked too."
         rows.append(Row(f"More than {len(others.shortest)} trails join them; these are the shortest.{rest}"))
     if active is not None:
-        summary = "Connected: learning about one can change your belief in the other."
+        summary = "Connected: learning about one can change the probability of the other."
     elif others is not None and not listed:
         cut = " once the interventions have cut their arcs" if interventions(findings) else ""
         summary = f"Independent: no trail joins them{cut}."

@@ -33,7 +33,7 @@ class RacePage(QWidget):
             ticks = [(power, f"{10.0**power:,.{max(-power, 0)}f}") for power in powers]
             self.plot.item.getAxis(side).setTicks([ticks])
         self.runs = Listing(_headings("Error"))
-        self.table = self.runs.make_view("Methods", "Each method’s last answer, or why it gave none")
+        self.table = self.runs.make_view("Methods", "Each method's last answer, or why it gave none")
         self.table.setWordWrap(True)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         top = across((self.summary, 1), self.task.button)

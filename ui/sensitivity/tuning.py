@@ -36,7 +36,7 @@ _HEADINGS = (
     Heading("Change this one entry"),
     Heading("From", width=70),
     Heading("To", width=70),
-    Heading("Size", "How far the entry’s odds move", 110),
+    Heading("Size", "How far the entry's odds move", 110),
     Heading("Also changes", "The saved cases and checks whose answers would change", 190),
 )
 _START = "Type what the probability should be and press Enter, or drag the end of its bar on the canvas."

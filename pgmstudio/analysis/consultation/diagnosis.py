@@ -97,7 +97,7 @@ def diagnose(
     engine.network.require_static("Diagnosis")
     net, findings = engine.network, findings or {}
     if target is None and not roles_of(net).faults:
-        net.require_directed("Guessing the diagnoses", "Give some variables the role of diagnosis.")
+        net.require_directed("Guessing the diagnoses", "Give some nodes the role of diagnosis.")
     beliefs = engine.best_query(findings, progress)
     diagnoses = _differential(engine, beliefs, progress)
     if isinstance(target, str) and net[target].continuous:

@@ -119,7 +119,7 @@ class OverBudget(TooLarge):
     def __init__(self, needed: str, memory: int) -> None:
         self.figures = f"needs {needed}, and the budget is {_in_units(memory)}"
         super().__init__(
-            f"The network is too densely connected for exact beliefs: its junction tree {self.figures}. "
+            f"The model is too densely connected for exact probabilities: its junction tree {self.figures}. "
             "Fewer arcs or fewer states would make it smaller."
         )
 
