@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from pgmstudio.model.document import Document
 
+#: What a network works out again when it is asked. On a large one they would be most of a step's memory.
+_INDEXES = ("_by_name", "names", "variable_names", "arcs", "children", "order", "tables")
+
 
 class Aside(NamedTuple):
     """A change to something that is open beside the document."""
@@ -34,6 +37,10 @@ class History:
     def record(self, label: str, document: Document, aside: Aside | None = None) -> None:
         self._at += 1
         self._steps[self._at :] = [(label, document, aside)]
+        # The step just left is about to be compared with this one, so it keeps its indexes a little longer.
+        if self._at > 1 and (old := self._steps[self._at - 2][1].network) is not document.network:
+            for index in _INDEXES:
+                vars(old).pop(index, None)
 
     def amend(self, document: Document) -> None:
         """Make a further change part of the last step."""

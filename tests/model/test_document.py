@@ -4,6 +4,7 @@ import pytest
 
 from pgmstudio.model import Network, RuledOut, edits
 from pgmstudio.model.document import Change, Document
+from pgmstudio.model.history import History
 from pgmstudio.model.rough_priors import rough_priors
 from pgmstudio.notation import from_log, percent
 
@@ -62,3 +63,12 @@ def test_only_certainty_prints_as_0_or_100():
     assert [percent(p) for p in (0, 1e-300, 0.8244, 0.99996, 1)] == ["0", "<0.1", "82.4", ">99.9", "100"]
     logs = (0, math.log(0.999), math.log(0.0851), math.log(9.99e-7), -2000 * math.log(10) + math.log(3.1))
     assert [from_log(value) for value in logs] == ["1", ">0.99", "0.085", "1.0e-6", "3.1e-2000"]
+
+
+def test_old_steps_drop_their_indexes_and_still_answer():
+    first = edits.add_arc(edits.add_node(edits.add_node(Network(), "A"), "B"), "A", "B")
+    history, children = History(Document(first)), first.children
+    for name in "CD":
+        history.record("add", Document(edits.add_node(history.present.network, name)))
+    assert not {"children", "arcs", "_by_name"} & vars(first).keys()
+    assert (first.children, first["B"].parents) == (children, ("A",))
