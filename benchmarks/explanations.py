@@ -30,6 +30,7 @@ def log_score(net: pgm.Network, states: Case) -> float:
 
 def run_ours(path: Path, cases: list[Case], k: int) -> Iterator:
     engine = pgm.compile(net := pgm.load(path))
+    engine.improve()
     yield from timed(
         lambda case: pgm.most_probable(engine, case, k),
         lambda found: log_score(net, found[0].states),

@@ -90,6 +90,7 @@ def main() -> None:
     add_caps(parser, seconds=0.5)
     given = parser.parse_args()
     ratios, differences = [], []
+    pgm.compile(pgm.Network()).improve()  # Fills the kernels' cache, if this is the very first start.
 
     def row(name: str, source: Path) -> list[str]:
         with tempfile.TemporaryDirectory() as folder:

@@ -18,6 +18,7 @@ import numpy as np
 import pgmstudio as pgm
 from benchmarks.harness import ENGINES, Outcome, add_caps, caps, figure, isolated, peak_memory, print_table
 from benchmarks.networks import chosen, network_options
+from pgmstudio.inference.interpreting import compile_pending
 
 FINDING_COUNTS = (1, 2, 5, 10, 20)
 MOST_CASES = 201
@@ -65,6 +66,7 @@ def run_ours(path: Path, cases: list[Case]) -> Iterator:
     pgm.query(pgm.Network((pgm.Node("coin", ("heads", "tails"), (), pgm.Table([0.5, 0.5])),)))
     idle, net = peak_memory(), pgm.load(path)
     pgm.compile(net)  # Loads the kernel that this network needs.
+    compile_pending()
     start = time.perf_counter()
     engine = pgm.compile(net)
     engine.improve()

@@ -48,7 +48,8 @@ def _network(text: str) -> Network | None:
             return None
         states[name] = own
         check_node_count(len(states))
-    families, shapes, bodies = {}, [], []
+    shapes: list[tuple[int, ...]] = []
+    families, bodies = {}, []
     while found := _BLOCK.match(text, end):
         (heading, body), end = found.groups(), found.end()
         name, *parents = map(str.strip, heading.replace("|", ",").split(","))
@@ -81,6 +82,8 @@ def _runs(body: str, lists: list[tuple[str, ...]]) -> Iterable[str]:
     if lists:
         parts = _ROW.split(body)
         if len(parts) // 3 == math.prod(map(len, lists)) and not any(parts[::3]):
+            if len(lists) == 1 and lists[0] == tuple(parts[1::3]):
+                return parts[2::3]
             labelled = dict(zip(parts[1::3], parts[2::3], strict=True))
             return map(labelled.__getitem__, map(", ".join, product(*lists)))
     elif only := _ONLY_ROW.fullmatch(body):

@@ -11,7 +11,7 @@ from pgmstudio.errors import FileError, LossyFormat, NotCarriedOver, StudioError
 from pgmstudio.formats import native
 from pgmstudio.formats.carried import unused_nodes
 from pgmstudio.formats.comparison import differences, numbering_losses
-from pgmstudio.formats.private import is_bare, network_fields
+from pgmstudio.formats.private import WORDS, has_only_words, is_bare, network_fields
 from pgmstudio.formats.reading import BINARY_ADVICE, Reading
 from pgmstudio.formats.registry import FORMATS, Format, format_of_content, format_of_name, recognised
 from pgmstudio.formats.samples import sample_bytes, sample_names
@@ -71,25 +71,48 @@ def warned(opened: Opened, source: PathLike) -> Opened:
     return opened
 
 
+@dataclass(frozen=True)
+class Draft:
+    """A model as a file would hold it, with what that drops or changes, in plain words."""
+
+    network: Network
+    path: PathLike
+    data: bytes
+    losses: list[str]
+
+    def write(self) -> None:
+        """The whole file or nothing. It refuses to replace what is `unread`."""
+        with naming(self.path):
+            if kept := unread(self.path, self.network):
+                raise FileError(
+                    f"Not overwritten, because it holds more than pgmstudio reads. {' '.join(kept)} "
+                    "Save under another name."
+                )
+        packed = Path(self.path).suffix.lower() == ".gz"
+        with atomic_write(self.path) as file:
+            file.write(gzip.compress(self.data, 6, mtime=0) if packed else self.data)
+
+
+def drafted(net: Network, path: PathLike) -> Draft:
+    """The first half of `save`, for a caller that asks about the losses before it writes."""
+    with naming(path):
+        chosen = format_of_name(Path(path))
+        data = _written(net, chosen)
+        return Draft(net, path, data, _losses(net, chosen, data))
+
+
 def save(net: Network, path: PathLike, *, allow_loss: bool = False) -> list[str]:
     """Writes the whole file or nothing. The extension chooses the format, and a further .gz compresses it.
 
     It refuses a save with `losses` unless they are allowed, and always refuses to replace what is `unread`.
     It returns the losses that were allowed.
     """
-    with naming(path):
-        chosen = format_of_name(Path(path))
-        if kept := unread(path, net):
-            raise FileError(
-                f"Not overwritten, because it holds more than pgmstudio reads. {' '.join(kept)} "
-                "Save under another name."
-            )
-        data = _written(net, chosen)
-        if (lost := _losses(net, chosen, data)) and not allow_loss:
-            raise LossyFormat(f"Not written, because {chosen.name} cannot hold it all. {' '.join(lost)}")
-    with atomic_write(path) as file:
-        file.write(gzip.compress(data, 6, mtime=0) if Path(path).suffix.lower() == ".gz" else data)
-    return lost
+    draft = drafted(net, path)
+    if draft.losses and not allow_loss:
+        name, lost = format_of_name(Path(path)).name, " ".join(draft.losses)
+        raise LossyFormat(f"{os.fspath(path)}: Not written, because {name} cannot hold it all. {lost}")
+    draft.write()
+    return draft.losses
 
 
 def losses(net: Network, path: PathLike) -> list[str]:
@@ -137,7 +160,8 @@ class _uncollected:
 def _check_fit(net: Network, chosen: Format) -> None:
     if chosen is not FORMATS[0] and chosen.loads is not None:
         net.require_unplated(f"The format {chosen.name}", "Save it as .json, or unroll it first.")
-        net.require_static(f"The format {chosen.name}", "Save it as .json, or unroll it first.")
+        if not chosen.temporal:
+            net.require_static(f"The format {chosen.name}", "Save it as .json or .xdsl, or unroll it first.")
     if not chosen.undirected:
         net.require_directed(f"The format {chosen.name}", "Save it as .json or .uai.")
     if not chosen.continuous:
@@ -160,11 +184,10 @@ def _losses(net: Network, chosen: Format, data: bytes | None = None) -> list[str
         return []
     if chosen.loads is None:
         return [f"A {chosen.name} file is only a drawing: it has no tables, and cannot be opened as a model."]
-    if _is_bare(net):
-        # Reading a file back takes longer than writing it, and of such a model the outcome is known.
-        return numbering_losses(net) if ".uai" in chosen.extensions else []
+    # Reading a file back takes longer than writing it, and of such models the outcome is known.
+    if ".uai" in chosen.extensions:
+        if network_fields(net).keys() <= {"title"} and all(map(is_bare, net)):
+            return numbering_losses(net)
+    elif network_fields(net).keys() <= set(WORDS) and all(map(has_only_words, net)):
+        return []
     return differences(net, parse(data or _written(net, chosen)).network)
-
-
-def _is_bare(net: Network) -> bool:
-    return network_fields(net).keys() <= {"title"} and all(map(is_bare, net))

@@ -19,7 +19,7 @@ class Format:
 
     A `lossless` format gives every model back whole, so a save need not be read back to find its losses.
     Only a format that is marked `undirected` can hold Markov fields and factor graphs, and likewise
-    for `continuous` nodes.
+    for `continuous` nodes and `temporal` networks.
     """
 
     name: str
@@ -30,6 +30,7 @@ class Format:
     lossless: bool = False
     undirected: bool = False
     continuous: bool = False
+    temporal: bool = False
 
     @cached_property
     def pattern(self) -> re.Pattern[bytes]:
@@ -64,7 +65,12 @@ FORMATS = (
         continuous=True,
     ),
     Format(
-        "GeNIe XDSL", (".xdsl",), rb"(?is)\A\s*(?=<).*?<smile\b", _from("xdsl:loads"), _from("xdsl:dumps")
+        "GeNIe XDSL",
+        (".xdsl",),
+        rb"(?is)\A\s*(?=<).*?<smile\b",
+        _from("xdsl:loads"),
+        _from("xdsl:dumps"),
+        temporal=True,
     ),
     Format(
         "XMLBIF",

@@ -15,15 +15,13 @@ from pgmstudio.errors import BadRows, FileError, StudioError, suggest
 from pgmstudio.formats.reading import Reading
 from pgmstudio.limits import check_parent_count, check_table_shape
 from pgmstudio.model import Floats, Mark, Network, Node, Table
-from pgmstudio.model.arrays import adds_up, are_distributions, normalised
+from pgmstudio.model.arrays import SUM_TOLERANCE, adds_up, are_distributions, normalised
 from pgmstudio.notation import counted
 
 #: However many rounded numbers a row has, a sum further from 1 than this is taken for a mistake.
 MAX_ROUNDING = 0.02
 _FINE_ROUNDING = 0.0005
 _LARGEST_WEIGHT = 1e100
-#: How many numbers are handled at a time, since Python's floats take four times the memory of an array.
-_PIECE = 2**18
 _STACK = 2**15
 _JSON_NUMBERS = msgspec.json.Decoder(list[float])
 
@@ -241,11 +239,18 @@ def stacked(shapes: Sequence[tuple[int, ...]], cells_of: Callable[[list[int]], F
         batches[shape[-1], cells // _STACK].append(index)
     for (width, _), batch in batches.items():
         rows, own = cells_of(batch).reshape(-1, width), [shapes[index] for index in batch]
-        if not (parts := Table.several(rows, own)):
+        if not (parts := Table.several(rows, own) or Table.several(_finely_rescaled(rows), own)):
             stack = Family("state", ["row"], {"row": [""] * len(rows), "state": [""] * width})
             parts = Table.several(stack.from_run(rows.ravel()), own)
         tables.update(zip(batch, parts or (), strict=True))
     return [tables[index] for index in range(len(shapes))]
+
+
+def _finely_rescaled(rows: Floats) -> Floats:
+    """The usual repair, of rows that were written with few digits. All others stay as they are."""
+    sums = rows.sum(axis=1, keepdims=True)
+    errors = abs(sums - 1.0)
+    return np.asarray(rows / np.where((errors > SUM_TOLERANCE) & (errors <= _FINE_ROUNDING), sums, 1.0))
 
 
 def floats(texts: Sequence[str]) -> Floats:
@@ -265,21 +270,3 @@ def _rounding(rows: Floats) -> Floats:
     """How far rounding can have moved each row's sum: half a hundredth for 0.33, less for 0.333."""
     coarse = (rows > 0) & (rows.round(2) == rows)
     return np.asarray(np.minimum(np.where(coarse, 0.005, _FINE_ROUNDING).sum(axis=1), MAX_ROUNDING) + 1e-12)
-
-
-def run_text(cells: Floats) -> str:
-    """As `row_texts`, but all in one run parted by blanks."""
-    flat = cells.ravel()
-    pieces = (
-        msgspec.json.encode(flat[at : at + _PIECE].tolist())[1:-1] for at in range(0, flat.size, _PIECE)
-    )
-    return b",".join(pieces).replace(b",", b" ").decode()
-
-
-def row_texts(table: Table, separator: str) -> list[str]:
-    """Each row, in the shortest digits that give every float back exactly."""
-    rows, step, texts = table.rows, 1 + _PIECE // table.shape[-1], list[str]()
-    for at in range(0, len(rows), step):
-        text = msgspec.json.encode(rows[at : at + step].tolist())[2:-2].decode()
-        texts += text.replace(",", separator).split(f"]{separator}[")
-    return texts

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from math import fsum, log, prod
 from typing import NamedTuple
 
@@ -36,16 +36,19 @@ def lower(nodes: Iterable[Node], settled: Mapping[str, int] | None = None) -> Lo
     A last, constant factor gives any tree a root.
     """
     every, settled = list(nodes), settled or {}
-    nodes = [node for node in every if not node.is_factor]
+    kinds = [node for node in every if type(node.distribution) is not Table]
+    nodes = [node for node in every if not node.is_factor] if kinds else every
     sizes = [len(node.states) for node in nodes]
     variables = {node.name: variable for variable, node in enumerate(nodes)}
     # A parent with one state says nothing, and would only make cliques wide.
-    informative = {name: variable for name, variable in variables.items() if sizes[variable] > 1}
+    mute = {node.name for node in nodes if len(node.states) == 1}
 
     def scope(parents: Iterable[str], *own: int) -> Scope:
-        return (*map(informative.__getitem__, filter(informative.__contains__, parents)), *own)
+        return (
+            *map(variables.__getitem__, filterfalse(mute.__contains__, parents) if mute else parents),
+            *own,
+        )
 
-    kinds = [node for node in every if type(node.distribution) is not Table]
     gates = {node.name: gate for node in kinds if (gate := gate_of(node))}
     lowest = {name for name, gate in gates.items() if settled.get(name) == gate.severity[0]}
     chained = [node for node in kinds if node.name in gates and node.name not in lowest]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from threading import Lock
 from types import FunctionType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
@@ -23,38 +23,42 @@ uncompiled: dict["Prompt[Any]", tuple[object, ...]] = {}
 
 
 class Prompt(Generic[Result]):
-    """An `entry` whose first argument says whether the problem is small enough to interpret."""
+    """An `entry` whose first argument says whether the problem is small enough to interpret.
+
+    The others must have the same types in every call, down to arrays' being contiguous. Only the first calls
+    look at them, because for a small tree that takes about as long as the kernel.
+    """
 
     def __init__(self, kernel: Callable[..., Result]) -> None:
         self._kernel: Any = kernel
-        self._ready, self._calls = False, 0
+        self._compiled: Callable[..., Result] | None = None
+        self._calls = 0
 
     def __call__(self, small: bool, *arguments: object) -> Result:
-        result: Result
-        if not self._ready:
-            from pgmstudio.inference.jit import is_cached, signature_of
+        if self._compiled:
+            return self._compiled(*arguments)
+        from pgmstudio.inference.jit import is_cached, signature_of
 
-            signature = signature_of(arguments)
-            self._calls += 1
-            spared = small and (self._calls <= _MOST_INTERPRETED or _compiling.locked())
-            if spared and not is_cached(self._kernel, signature):
-                uncompiled[self] = signature
-                with np.errstate(all="ignore"):
-                    result = _interpreted(self._kernel)(*map(_with_attributes, arguments))
-                return result
-            self.compile(signature)
-        result = self._kernel(*arguments)
-        return result
+        signature = signature_of(arguments)
+        self._calls += 1
+        spared = small and (self._calls <= _MOST_INTERPRETED or _compiling.locked())
+        if not spared or is_cached(self._kernel, signature):
+            return self.compile(signature)(*arguments)
+        uncompiled[self] = signature
+        with np.errstate(all="ignore"):
+            return cast(Result, _interpreted(self._kernel)(*map(_with_attributes, arguments)))
 
-    def compile(self, signature: tuple[object, ...]) -> None:
+    def compile(self, signature: tuple[object, ...]) -> Callable[..., Result]:
         with _compiling:
-            self._kernel.compile(signature)
-        self._ready = True
+            compiled: Callable[..., Result] = self._kernel.compile(signature)
+        self._compiled = compiled
         uncompiled.pop(self, None)
+        return compiled
 
 
 def compile_pending() -> None:
-    for prompt, signature in uncompiled.copy().items():
+    """The latest first, as queries come after trees and are needed far more often."""
+    for prompt, signature in reversed(uncompiled.copy().items()):
         prompt.compile(signature)
 
 

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -59,8 +60,9 @@ def _row_marks(marks: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
     return spread
 
 
+@lru_cache(maxsize=64)
 def _unmarked(shape: tuple[int, ...]) -> NDArray[np.uint8]:
-    """Marks for a table of this shape, which are read-only because bytes are."""
+    """Marks for a table of this shape, which are read-only because bytes are, and so can be shared."""
     return np.ndarray((*shape[:-1], 1), np.uint8, bytes(math.prod(shape[:-1])))
 
 

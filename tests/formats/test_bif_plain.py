@@ -1,6 +1,7 @@
 """The bulk reader must give what the full reader gives, or nothing."""
 
 import re
+from graphlib import TopologicalSorter
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from pgmstudio.formats import bif
 from pgmstudio.formats.bif_plain import plain_network
 from pgmstudio.formats.reading import Reading
+from pgmstudio.model import Network, Node
 from pgmstudio.storage.reading import read_bytes
 from tests.networks import networks
 
@@ -57,3 +59,16 @@ def test_damage_is_never_read_differently(at, lost, added):
 @pytest.mark.parametrize("name", ["child", "hepar2", "water", "munin1"])
 def test_the_repository_is_plain(shared, name):
     assert is_plain(read_bytes(shared / "networks" / f"{name}.bif.gz").decode())
+
+
+@given(networks(max_size=8, max_parents=3), st.randoms())
+def test_the_shortcuts_give_the_usual_nodes_and_order(net, random):
+    nodes = [Node.bare(node.name, node.states, node.parents, node.distribution) for node in net]
+    assert nodes == [Node(node.name, node.states, node.parents, node.distribution) for node in net]
+    random.shuffle(nodes)
+    usual = TopologicalSorter({node.name: node.parents for node in nodes}).static_order()
+    assert Network(nodes).order == tuple(usual)
+
+
+def test_finely_rounded_rows_are_rescaled_as_by_the_full_reader():
+    assert is_plain(PLAIN.replace("0.333, 0.333, 0.333", "0.33333, 0.33333, 0.33333"))

@@ -142,8 +142,9 @@ def _enter(
                 notes[_HOME, axes[axis]] = index
 
 
+@Prompt
 @entry
-def _join_all(
+def join_all(
     given: Integers,
     last: int,
     keep: bool,
@@ -213,6 +214,3 @@ def _join_all(
         largest_factor = largest if index < factors else largest_factor
     # Beyond the tables, room to add up the ratios of two; beyond the cliques' lists, room for a factor's.
     return tables[new - 1].summed_end, total + 3 * largest, 2 * (separators + terms) + largest_factor
-
-
-join_all = Prompt(_join_all)

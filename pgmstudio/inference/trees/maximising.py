@@ -8,6 +8,7 @@ import math
 
 from numpy import uint64 as at
 
+from pgmstudio.inference.interpreting import Prompt
 from pgmstudio.inference.jit import any_bool, any_int, entry, kernel
 from pgmstudio.inference.layout import Integers, Numbers, Offsets, Record, Shape, Workspace
 from pgmstudio.inference.trees.kernels import fill, take_logs
@@ -60,6 +61,7 @@ def _pass_over(work: Floats, offsets: Offsets, slot: Record, summing: bool) -> N
                         work[at(target + column)] = value if value > best else best
 
 
+@Prompt
 @entry
 def collect(weights: Floats, maximised: Integers, logs: Numbers, shape: Shape, space: Workspace) -> int:
     """Fills every table, and returns how many terms the cliques have. The findings must be possible."""
@@ -92,6 +94,7 @@ def collect(weights: Floats, maximised: Integers, logs: Numbers, shape: Shape, s
     return int(terms)
 
 
+@Prompt
 @entry
 def trace(
     weights: Floats,

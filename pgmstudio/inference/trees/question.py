@@ -129,7 +129,8 @@ def _kernels() -> ModuleType:
 
 
 def _collect(plan: _Plan, space: Workspace) -> int:
-    terms: int = _kernels().collect(plan.weights, plan.maximised, plan.logs, plan.tree.shape, space)
+    # It is never interpreted, as Python refuses the logarithm of 0.
+    terms: int = _kernels().collect(False, plan.weights, plan.maximised, plan.logs, plan.tree.shape, space)
     return terms
 
 
@@ -146,7 +147,7 @@ def _ranking(plan: _Plan, space: Workspace, most: int) -> Iterator[tuple[list[in
     while waiting:
         loss, turns = heapq.heappop(waiting)
         taken = np.array(turns, np.int64)
-        best = trace(plan.weights, plan.maximised, shape, space, taken, cells, losses, states)
+        best = trace(False, plan.weights, plan.maximised, shape, space, taken, cells, losses, states)
         yield states[plan.chosen].tolist(), best - loss
         most -= 1
         nearest = np.argsort(losses, kind="stable")[:most]
