@@ -207,11 +207,12 @@ def _table_record(table: Table, rows: Raw) -> TableRecord:
         if tally.any()
     }
     tallies["stated"] = () if table.stated is None else tuple(table.stated.ravel().tolist())
+    tallies["worth"] = () if table.worth is None else tuple(table.worth.ravel().tolist())
     return TableRecord(rows, drafts=drafts, batches=table.batches, **marks, **tallies)
 
 
 def table_of(record: TableRecord, probabilities: Floats, node: str) -> Table:
-    tallies = {name: getattr(record, name) for name in TALLIES if getattr(record, name)}
+    tallies = {name: getattr(record, name) for name in (*TALLIES, "worth") if getattr(record, name)}
     if not (record.review or record.placeholder or record.drafts or tallies):
         return Table(probabilities)
     *parents, width = probabilities.shape

@@ -44,6 +44,7 @@ class TableRecord(Record, tag_field="kind", tag="table"):
     inferred: Tally = ()
     imagined: Tally = ()
     stated: Tally = ()
+    worth: Tally = ()
     batches: tuple[str, ...] = ()
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 #: The fields of a table that say how many cases stand behind each row.
 TALLIES = ("counts", "inferred", "imagined")
-_ARRAYS = ("probabilities", "marks", "drafts", "stated", *TALLIES)
+_ARRAYS = ("probabilities", "marks", "drafts", "stated", "worth", *TALLIES)
 _BARE = {**dict.fromkeys(_ARRAYS), "batches": ()}
 
 
@@ -98,6 +98,9 @@ class Table:
 
     `stated` has, cell by cell, the part of `counts` that an expert typed (“12 of 80”), or is None. It is
     knowledge and not data, so it outlasts every fit and all forgetting.
+
+    `worth` has, for rows in which EM had a part, how many whole cases would settle the row as well as its
+    counted and inferred ones do. It has the axes of `marks`, or is None if that was not measured.
     """
 
     probabilities: Floats
@@ -108,6 +111,7 @@ class Table:
     imagined: Floats | None
     batches: tuple[str, ...]
     stated: Floats | None
+    worth: Floats | None
 
     def __init__(
         self,
@@ -119,6 +123,7 @@ class Table:
         imagined: ArrayLike | None = None,
         batches: Sequence[str] = (),
         stated: ArrayLike | None = None,
+        worth: ArrayLike | None = None,
     ) -> None:
         values = frozen(probabilities, np.float64)
         if values.ndim == 0 or values.size == 0:
@@ -137,6 +142,9 @@ class Table:
             object.__setattr__(self, name, tally)
         object.__setattr__(self, "batches", () if self.counts is None else tuple(batches))
         object.__setattr__(self, "stated", None if self.counts is None else _stated(stated, values.shape))
+        measured = worth is not None and self.inferred is not None and self.inferred.any()
+        kept = _tallies((worth, self.inferred), row_marks.shape)[0] if measured else None
+        object.__setattr__(self, "worth", kept)
 
     @classmethod
     def several(cls, rows: Floats, shapes: Iterable[tuple[int, ...]]) -> list[Table] | None:
@@ -220,6 +228,13 @@ class Table:
             return np.zeros((len(TALLIES), *self.marks.shape))
         return np.stack([getattr(self, name) for name in TALLIES])
 
+    def whole_cases(self) -> Floats:
+        """What each row's cases are `worth` or, where that is not known, its `counts`."""
+        counts, inferred, _ = self.tallies()
+        if self.worth is None:
+            return np.asarray(counts)
+        return np.where(inferred > 0, np.minimum(self.worth, counts + inferred), counts)
+
     def stated_cells(self) -> Floats:
         """A copy of `stated`, with zeros for a table that has none."""
         return np.zeros(self.shape) if self.stated is None else self.stated.copy()
@@ -294,6 +309,7 @@ class Table:
         """A new last parent that makes no difference yet. Its states share each row's cases equally."""
         table = self._rearranged(lambda array: np.repeat(array[..., None, :], size, axis=-2))
         table = table if table.stated is None else replace(table, stated=table.stated / size)
+        table = table if table.worth is None else replace(table, worth=table.worth / size)
         return table._with_tallies(table.tallies() / size).for_review()
 
     def without_parent(self, axis: int, weights: Floats) -> Table:
@@ -382,7 +398,8 @@ class Table:
         values, stated = mix(self.probabilities), None
         if self.stated is not None:
             stated = np.where(mix(self._from_data(), pooling) > 0, mix(self.stated, pooling), counts * values)
-        return Table(values, marks, drafts, counts, inferred, imagined, self.batches, stated)
+        worth = None if self.worth is None else mix(self.whole_cases(), pooling)
+        return Table(values, marks, drafts, counts, inferred, imagined, self.batches, stated, worth)
 
     def _with_columns(self, mixing: Floats) -> Table:
         """New states of the node, each a sum of old ones. `mixing` has axes `(old, new)`."""
