@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 import pgmstudio as pgm
@@ -33,13 +34,18 @@ PAGES = (
     *("factorisation", "moral-graph", "junction-tree", "compare-methods", "learning-curve"),
 )
 #: Later rows build on these, so they are never left out.
-ALWAYS = ("Open", "Select a node", "Open ALARM again", "Sample", "Export data as CSV", "Import CSV")
+ALWAYS = (
+    *("Open", "Select a node", "Select an arc", "Select all", "Add a node", "Copy all"),
+    *("Open ALARM again", "Sample", "Export data as CSV", "Import CSV"),
+)
 Rows = Iterator[tuple[str, Callable[[], object]]]
 
 
 class Tour:
     def __init__(self, folder: Path, patience: float) -> None:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        # The offscreen platform complains of every change of a window's least size.
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
         os.environ["XDG_DATA_HOME"] = str(folder)
         keep_settings_in(str(folder))
         self.folder = self.path = folder
@@ -98,18 +104,20 @@ class Tour:
         uniform = [1 / len(node.states)] * len(node.states)
         yield "Select a node", partial(session.select, [name])
         yield "Enter a finding", partial(session.set_findings, "find", {leaf: net[leaf].states[0]})
-        yield (
-            "Edit a table",
-            partial(session.edit, "edit", lambda now: edits.set_rows(now, name, [0], [uniform])),
-        )
+        even = partial(edits.set_rows, name=name, rows=[0], values=[uniform])
+        yield "Edit a table", partial(session.edit, "edit", even)
         yield "Journal the unsaved model", window.recovery._keep
-        yield "Remove an arc", lambda: (editing.selection.choose(arc=(parent, name)), self.run("delete"))
+        yield "Convert to a gate", partial(window.inspector.table.kind.choose, "Noisy-MAX")
+        yield "Select an arc", partial(editing.selection.choose, arc=(parent, name))
+        yield "Remove an arc", command("delete")
         yield "Add an arc", lambda: parent in session.network[name].parents or editing.connect((parent, name))
-        yield "Add a node", lambda: (self.run("add-node"), window.commit_typing())
-        yield "Remove a node", lambda: (session.select([parent]), self.run("delete"))
+        yield "Add a node", command("add-node")
+        yield "Add a node, and name it", lambda: QTest.keyClicks(editing.editor.field, "X\r")
+        yield "Select a node", partial(session.select, [parent])
+        yield "Remove a node", command("delete")
         yield "Undo", session.undo
         yield "Select all", command("select-all")
-        yield "Copy all", lambda: (self.run("select-all"), self.run("copy"))
+        yield "Copy all", command("copy")
         yield "Paste all", command("paste")
         yield "Undo the paste", lambda: len(session.network) > 1.5 * len(net) and session.undo()
         yield "Select a node", partial(session.select, [name])

@@ -36,7 +36,7 @@ class Task(QObject):
             self.changed.emit()
 
         self.error = ""
-        self._jobs.submit(self._caption, work, finish, self._fail, doing, stoppable=True)
+        self._jobs.submit(self._caption, work, finish, self._fail, doing, stoppable=True, after_paint=True)
 
     def stop(self) -> None:
         self.error = ""

@@ -24,17 +24,22 @@ _TOPIC = "warming"
 
 
 def load_engine(window: MainWindow) -> None:
-    """Its kernels are compiled, or read from the cache, while the first model is read and drawn."""
-    explain = QTimer(window, singleShot=True, interval=EXPLAIN_AFTER_MS)
+    """It loads while the first model is read and drawn. A long wait for the first bars is explained."""
+    session, explain = window.session, QTimer(window, singleShot=True, interval=EXPLAIN_AFTER_MS)
     explain.timeout.connect(lambda: window.notices.show(_TOPIC, "info", WAITING, lasting=True))
-    explain.start()
 
-    def done(_: object) -> None:
-        explain.stop()
-        window.notices.dismiss(_TOPIC)
+    def follow() -> None:
+        if session.reasoner.fresh:
+            explain.stop()
+            window.notices.dismiss(_TOPIC)
+            if len(session.network):
+                session.opened.disconnect(explain.start)
+                session.reasoner.changed.disconnect(follow)
 
+    session.opened.connect(explain.start)
+    session.reasoner.changed.connect(follow)
     # A failure is the reasoner's to report, as it meets the same one.
-    window.session.jobs.submit("engine", lambda _: pgm.compile(pgm.Network()), done, done)
+    session.jobs.submit("engine", lambda _: pgm.compile(pgm.Network()), lambda _: None, lambda _: None)
 
 
 class Preloader(QObject):

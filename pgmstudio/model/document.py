@@ -67,6 +67,8 @@ class Document:
 
     def _edited(self, edit: Callable[[Network], Network]) -> Document:
         """The findings go through the edit as one more case, and so follow it just as saved ones do."""
+        if not self.findings:
+            return self._moved_to(edit(self.network), {})
         name = edits.unused_name("present", [case.name for case in self.network.cases])
         network = edit(edits.add_case(self.network, name, self.findings))
         return self._moved_to(edits.remove_case(network, name), network.case(name).findings)

@@ -80,8 +80,10 @@ def test_it_can_be_closed_at_once(staged):
 def test_a_long_wait_for_the_engine_is_explained(studio, qtbot, monkeypatch):
     compiled = threading.Event()
     monkeypatch.setattr(warming, "EXPLAIN_AFTER_MS", 0)
-    monkeypatch.setattr(pgm, "compile", lambda _: compiled.wait(10))
+    real = pgm.compile
+    monkeypatch.setattr(pgm, "compile", lambda net, **given: compiled.wait(10) and real(net, **given))
     warming.load_engine(studio.window)
+    studio.session.open(pgm.load("asia"))
     qtbot.waitUntil(lambda: "warming" in studio.window.notices.shown)
     compiled.set()
     studio.settle()

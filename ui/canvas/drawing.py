@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -113,7 +113,4 @@ class Drawing:
 
 
 def united(rects: Iterable[QRectF]) -> QRectF:
-    whole = QRectF()
-    for rect in rects:
-        whole = whole.united(rect)
-    return whole
+    return reduce(QRectF.united, rects, QRectF())

@@ -290,6 +290,8 @@ class Editing:
 
         def accept(text: str) -> None:
             document = session.document
+            if text == document.network[name].label:
+                return
             if document.network[name].title:
                 document = document.with_network(edits.update_node(document.network, name, title=text))
             else:

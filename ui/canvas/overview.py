@@ -1,6 +1,6 @@
 """A small map of the whole model, for when the view shows only a part."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QFrame
 
@@ -8,13 +8,14 @@ from ..text import describe
 from .inks import ink
 from .look import TITLES_ZOOM, Look
 from .options import Option
-from .painter import fitting
+from .painter import fitting, is_crowded
 from .shapes import grown
 from .sheet import Sheet
 
 _LARGEST = QSize(220, 150)
 _SMALLEST = QSize(70, 50)
 _MARGIN = 12
+_LAG_MS = 30
 
 
 class Overview(QFrame):
@@ -24,6 +25,10 @@ class Overview(QFrame):
         self._picture = QPixmap()
         #: What the picture was made from.
         self._pictured: tuple[object, ...] = ()
+        # A large model's map follows a moment later, so that an edit need not wait for both pictures.
+        self._soon = QTimer(self, singleShot=True, interval=_LAG_MS)
+        self._soon.timeout.connect(self._take_picture)
+        self._soon.timeout.connect(self.update)
         self.setProperty("kind", "floating")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         describe(self, "Overview map", "The whole model. Click or drag to look at another part.")
@@ -59,7 +64,10 @@ class Overview(QFrame):
         sources = sheet.drawing, sheet.session.findings, sheet.artist, self.size(), self.devicePixelRatioF()
         if sources != self._pictured:
             self._pictured = sources
-            self._take_picture()
+            if is_crowded(sheet.drawing):
+                self._soon.start()
+            else:
+                self._take_picture()
         seen = fitting(sheet.drawing.bounds, self._room()).mapRect(sheet.scene_area())
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)

@@ -98,6 +98,7 @@ class ReviewPage(QWidget):
                     self._show,
                     self._fail,
                     "Reviewing the graph",
+                    after_paint=True,
                 )
         self.confidence.refresh()
 

@@ -72,7 +72,8 @@ def rename_node(network: Network, old: str, new: str) -> Network:
     result = network.with_only(nodes, lambda findings: with_renamed_node(findings, old, new))
     if network.learned_with.get("target") == old:
         result = replace(result, learned_with={**network.learned_with, "target": new})
-    return replace(result, knowledge=network.knowledge.following(lambda name: new if name == old else name))
+    knowledge = network.knowledge.following(lambda name: new if name == old else name)
+    return result if knowledge == result.knowledge else replace(result, knowledge=knowledge)
 
 
 def update_node(network: Network, name: str, **details: Any) -> Network:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from pgmstudio.model import Network, Note, edits
 from pgmstudio.model.plates import Column, Plate
+from pgmstudio.ui.canvas import clipboard
 from pgmstudio.ui.canvas.commands import COLOURS
 from pgmstudio.ui.session import Session
 from tests.networks import marginals
@@ -233,3 +234,20 @@ def test_a_whole_plate_is_copied_without_its_rows(user):
     user.press("Ctrl+C", "Ctrl+V")
     user.settle()
     assert user.net.plates == (plate, Plate("Visits 2", ("Fever 2", "Sweat 2"), 2))
+
+
+def test_many_nodes_are_copied_and_pasted_in_the_background(user, settle, monkeypatch):
+    monkeypatch.setattr(clipboard, "MANY_NODES", 1)
+    session, before, board = user.session, user.session.network, clipboard.Clipboard(user.canvas.editing)
+    session.select(before.names)
+    # The first paste comes before the copy has reached the clipboard, and the second after.
+    board.copy()
+    for copies in (2, 3):
+        board.paste()
+        assert len(session.network) == (copies - 1) * len(before)
+        settle(session)
+        assert len(session.network.arcs) == copies * len(before.arcs)
+        assert session.selection == session.network.names[-len(before) :]
+    session.undo()
+    session.undo()
+    assert session.network == before
