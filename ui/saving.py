@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats import FORMATS, losses, save, unseen
+from pgmstudio.formats import FORMATS, drafted, unseen
 from pgmstudio.formats.registry import format_of_name
 from pgmstudio.model import Network
 from pgmstudio.storage.reading import fingerprint, naming
@@ -134,11 +134,12 @@ def _write(
     with naming(path):
         if format_of_name(path).loads is None:
             raise FileError("That format is only a drawing. Use File ▸ Export ▸ Export a picture.")
-    if (lost := tuple(losses(network, path))) and lost != accepted:
+    draft = drafted(network, path)
+    if (lost := tuple(draft.losses)) and lost != accepted:
         return _Outcome(lost=lost)
     if _is_own(path, origin) and (found := fingerprint(path)) not in (origin.fingerprint, overwrite):
         return _Outcome(changed=found)
-    save(network, path, allow_loss=True)
+    draft.write()
     # Noted here, because a second save drops this one's result and must not take its file for a stranger's.
     origin.fingerprint = fingerprint(path)
     origin.network, origin.path, origin.lossy = network, path.absolute(), bool(lost)

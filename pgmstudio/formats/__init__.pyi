@@ -1,4 +1,5 @@
 from .files import Opened as Opened
+from .files import drafted as drafted
 from .files import load as load
 from .files import losses as losses
 from .files import read as read

@@ -19,7 +19,8 @@ from pgmstudio.formats.private import PREFIX
 from pgmstudio.formats.properties import UNTITLED, Assembly, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.scanner import C_COMMENTS, STRING, Scanner, number_rows, unquoted, words
-from pgmstudio.formats.tables import Family, row_texts
+from pgmstudio.formats.tables import Family
+from pgmstudio.formats.writing import row_texts
 from pgmstudio.model import Floats, Network, Node
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.storage.reading import decoded

@@ -4,8 +4,10 @@ A utility or an equation is right only for the nodes that it was written for. So
 checksum of those, and once they have changed it stays behind, which `comparison` reports as a loss.
 """
 
+import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -17,6 +19,15 @@ from pgmstudio.model import Network, Node, Note
 GENIE, NETICA = "GeNIe's ", "Netica's "
 #: What a part can be that is a whole node. Its name follows.
 UNUSED = ("utility", "equation", "node")
+#: In `verbatim`: the GeNIe submodel that a node or note is in.
+WITHIN = "xdsl within"
+#: The key of Netica's fonts, shapes and settings.
+LOOK = f"{NETICA}display settings"
+#: What only draws a part, in XDSL and in DNE.
+_DRAWING = re.compile(
+    r"<(position|origin)>[^<]*+</\1>|<(?:interior|outline|font|barchart)\b[^<>]*+>"
+    r"|\bvisual \w++ \{(?:[^{}]|\{[^{}]*+\})*+\};"
+)
 
 Owner = TypeVar("Owner", Network, Node, Note)
 #: A node's states in the order that a format writes them.
@@ -46,6 +57,12 @@ def unused_nodes(net: Network) -> set[str]:
     return {key for key in net.verbatim if is_part(key) and key.split(" ")[1] in UNUSED}
 
 
+def contents(owner: Owner) -> dict[str, str]:
+    """What each part says, on one line and without its drawing, for telling two versions apart."""
+    parts = _parts(owner, (GENIE, NETICA))
+    return {key: " ".join(_DRAWING.sub("", part.text).split()) for key, part in parts.items() if key != LOOK}
+
+
 def with_parts(owner: Owner, parts: Mapping[str, Part], net: Network, order: Order | None = None) -> Owner:
     """Seals the parts to `net` as it is."""
     texts = {
@@ -62,16 +79,11 @@ def without_parts(owner: Owner, program: str) -> Owner:
 
 def holding(owner: Owner, program: str, net: Network, order: Order | None = None) -> dict[str, Part]:
     """The parts whose seal is unbroken."""
-    parts = {}
-    for key, text in owner.verbatim.items():
-        if key.startswith(program):
-            try:
-                part = msgspec.json.decode(text, type=Part)
-            except msgspec.DecodeError:
-                continue
-            if all(name in net for name in part.on) and part.seal == _seal(part, net, order):
-                parts[key] = part
-    return parts
+    return {
+        key: part
+        for key, part in _parts(owner, program).items()
+        if all(name in net for name in part.on) and part.seal == _seal(part, net, order)
+    }
 
 
 def complete(parts: Mapping[str, Part], taken: Iterable[str], given: Iterable[str] = ()) -> dict[str, Part]:
@@ -83,6 +95,15 @@ def complete(parts: Mapping[str, Part], taken: Iterable[str], given: Iterable[st
         if len(whole := {key: part for key, part in left.items() if there >= {*part.needs}}) == len(left):
             return whole
         left = whole
+
+
+def _parts(owner: Owner, programs: str | tuple[str, ...]) -> dict[str, Part]:
+    parts = {}
+    for key, text in owner.verbatim.items():
+        if key.startswith(programs):
+            with suppress(msgspec.DecodeError):
+                parts[key] = msgspec.json.decode(text, type=Part)
+    return parts
 
 
 def _seal(part: Part, net: Network, order: Order | None) -> int:

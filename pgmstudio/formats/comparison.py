@@ -8,7 +8,7 @@ import numpy as np
 
 from pgmstudio.formats.carried import is_part
 from pgmstudio.formats.reading import quoted
-from pgmstudio.model import Distribution, Network, Node, Note, Table
+from pgmstudio.model import Distribution, Network, Node, Note, Point, Table
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.kinds.potential import Potential
 
@@ -42,7 +42,7 @@ _NODE = {
     "decision": "decisions",
     "verbatim": "details of the original file",
 }
-_STRUCTURE = ("name", "states", "parents", "distribution")
+_STRUCTURE = ("name", "states", "parents", "distribution", "first")
 _LOST, _CHANGED = "Not kept", "Changed"
 _RENAMED = _CHANGED, "names of nodes, to identifiers that the format allows"
 _STATES_RENAMED = _CHANGED, "names of states, to identifiers that the format allows"
@@ -61,7 +61,7 @@ def differences(net: Network, back: Network) -> list[str]:
     names = {name: twin.name for name, twin in twins.items()}
     found: dict[Change, list[str]] = defaultdict(list)
     for node in net:
-        for change in _node_changes(node, twins[node.name], names):
+        for change in dict.fromkeys(_node_changes(node, twins[node.name], names)):
             found[change].append(node.name)
     for part in (each.name for each in fields(Network) if each.name != "nodes"):
         ours, theirs = getattr(net, part), getattr(back, part)
@@ -118,10 +118,10 @@ def _twins(net: Network, back: Network) -> dict[str, Node]:
 
 def _same_part(part: str, ours: object, theirs: object) -> bool:
     if part == "position" and isinstance(ours, tuple) and isinstance(theirs, tuple):
-        return bool(np.allclose(ours, theirs, rtol=0, atol=_SAME_PLACE))
+        return _same_place(ours, theirs)
     if part == "routes" and isinstance(ours, Mapping) and isinstance(theirs, Mapping):
         return all(
-            len(route) == len(theirs.get(parent, ())) and _same_part("position", route, theirs[parent])
+            len(route) == len(theirs.get(parent, ())) and all(map(_same_place, route, theirs[parent]))
             for parent, route in ours.items()
         )
     if part == "verbatim" and isinstance(ours, Mapping) and isinstance(theirs, Mapping):
@@ -137,7 +137,13 @@ def _same_part(part: str, ours: object, theirs: object) -> bool:
     return ours == theirs
 
 
+def _same_place(ours: Point, theirs: Point) -> bool:
+    return max(abs(ours[0] - theirs[0]), abs(ours[1] - theirs[1])) <= _SAME_PLACE
+
+
 def _node_changes(node: Node, twin: Node, names: Mapping[str, str]) -> Iterator[Change]:
+    if node == twin:
+        return
     if node.name != twin.name:
         yield _RENAMED
     if node.states != twin.states:
@@ -158,6 +164,8 @@ def _node_changes(node: Node, twin: Node, names: Mapping[str, str]) -> Iterator[
         if _is_set(part, ours) and not _same_part(part, ours, theirs):
             yield _CHANGED if _is_set(part, theirs) else _LOST, _NODE.get(part, part)
     yield from _number_changes(node.distribution, twin.distribution)
+    if node.first and twin.first:
+        yield from _number_changes(node.first, twin.first)
 
 
 def _is_set(part: str, value: object) -> bool:

@@ -38,6 +38,8 @@ def single_line(text: str) -> str:
 def stand_ins(names: Sequence[str], legal: Callable[[str], str]) -> dict[str, str]:
     """A distinct stand-in for each name. `legal` gives a name that the format allows; such names stay."""
     wanted = {name: legal(name) for name in names}
+    if tuple(wanted.values()) == names:
+        return wanted
     taken = {name for name in names if wanted[name] == name}
     tried: Counter[str] = Counter()
     for name, stem in wanted.items():

@@ -13,7 +13,8 @@ from pgmstudio.formats.kinds import RECORDS
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import VERSION, NetworkRecord, NodeRecord, TableRecord
 from pgmstudio.formats.strict import Record
-from pgmstudio.formats.tables import Family, row_texts
+from pgmstudio.formats.tables import Family
+from pgmstudio.formats.writing import row_texts
 from pgmstudio.limits import MAX_NESTING, check_node_count, check_table_shape
 from pgmstudio.model import Distribution, Network, Node, Table
 from pgmstudio.model.lattices import is_as_generated

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from pgmstudio.errors import TooLarge
+from pgmstudio.formats.edges import between
 from pgmstudio.model.intervals import Interval, quantity
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?"
@@ -68,11 +69,14 @@ def _binned(ticks: list[float], open_ended: bool, listed: list[str]) -> Outcomes
         states = [f"[{quantity(low)};{quantity(high)}[" for low, high in pairwise(ticks)]
         states[-1] = states[-1][:-1] + "]"
     low, high = (-math.inf, math.inf) if open_ended else (ticks[0], _above(ticks[-1]))
-    edges = map(_bound, (low, *ticks[1:-1], high))
-    return Outcomes(states, dict(zip(states, pairwise(edges), strict=True)))
+    return Outcomes(states, dict(zip(states, between((low, *ticks[1:-1], high)), strict=True)))
 
 
-def weka_label(state: str) -> str:
+def weka_titles(states: Sequence[str]) -> dict[str, str]:
+    return {state: label for state in states if "'" in state and (label := _weka_label(state)) != state}
+
+
+def _weka_label(state: str) -> str:
     """The text inside Weka's apostrophes, of which a discretised state has two layers."""
     for _ in range(2):
         if state.startswith("'") and re.fullmatch(r"'(?:[^'\\]|\\.)+'", state):
@@ -85,18 +89,14 @@ def from_weka(states: Sequence[str]) -> Outcomes:
     intervals: dict[str, Interval] = {}
     reached = -math.inf
     for state in states:
-        found = _WEKA_BIN.fullmatch(weka_label(state)) if state.startswith("'") else None
+        found = _WEKA_BIN.fullmatch(_weka_label(state)) if state.startswith("'") else None
         # Weka rounds its labels, so that those of narrow bins may not describe intervals at all.
         if not found or not reached <= (low := float(found[1])) < (high := float(found[2] or "inf")):
             return Outcomes(list(states))
-        intervals[state], reached = (_bound(_above(low)), _bound(_above(high))), high
+        intervals[state], reached = between((_above(low), _above(high)))[0], high
     return Outcomes(list(states), intervals)
 
 
 def _above(edge: float) -> float:
     """Our intervals stop short of their upper end, so one that includes it ends at the next float."""
     return math.nextafter(edge, math.inf) if math.isfinite(edge) else edge
-
-
-def _bound(edge: float) -> float | None:
-    return None if math.isinf(edge) else edge

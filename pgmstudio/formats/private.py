@@ -21,24 +21,32 @@ Fields = dict[str, Any]
 #: By field: what the file said, and what was meant. None is the field's default.
 Extras = dict[str, tuple[Any, Any]]
 
+#: The fields that are just text. Every format but UAI keeps them, in its own places or in private ones.
+WORDS = ("title", "description", "source", "role")
+
 _DEFAULTS = {
     each.name: each.default_factory() if each.default_factory is not MISSING else each.default
     for each in fields(Node)
-    if each.name not in ("name", "states", "parents", "distribution", "position")
+    if each.name not in ("name", "states", "parents", "distribution", "position", *WORDS)
 }
-_optional, _UNSET = attrgetter(*_DEFAULTS), tuple(_DEFAULTS.values())
-_EMPTY: tuple[object, ...] = (None, "", [], {}, ())
+_words, _others, _UNSET = attrgetter(*WORDS), attrgetter(*_DEFAULTS), tuple(_DEFAULTS.values())
+
+
+def has_only_words(node: Node) -> bool:
+    """Whether it has only names, parents, plain numbers and perhaps `WORDS` and a position."""
+    return _others(node) == _UNSET and conversion.is_plain(node.distribution)
 
 
 def is_bare(node: Node) -> bool:
-    """Whether it has only names, parents, plain numbers and perhaps a position, as in most large files."""
-    return conversion.is_plain(node.distribution) and _optional(node) == _UNSET
+    """Whether it lacks even `WORDS`, as in most large files."""
+    return not any(_words(node)) and has_only_words(node)
 
 
 def node_fields(net: Network, node: Node) -> Fields:
     """All but what every format has a place for: its name, states, parents and a table's rows."""
-    if is_bare(node):
-        return {} if node.position is None else {"position": [*map(float, node.position)]}
+    if has_only_words(node):
+        said: Fields = {key: str(text) for key, text in zip(WORDS, _words(node), strict=True) if text}
+        return said if node.position is None else said | {"position": [*map(float, node.position)]}
     found = conversion.as_plain(conversion.node_record(net, node))
     for key in ("name", "states", "parents"):
         found.pop(key, None)
@@ -60,7 +68,8 @@ def with_rows(distribution: Fields) -> Fields:
 
 
 def pruned(given: Mapping[str, Any]) -> Fields:
-    return {key: value for key, value in given.items() if value not in _EMPTY}
+    """Without what is empty. Zero and False say something."""
+    return {key: value for key, value in given.items() if value or value == 0}
 
 
 def differences(said: Fields, meant: Fields) -> Extras:

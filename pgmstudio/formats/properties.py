@@ -20,11 +20,20 @@ from pgmstudio.formats.identifiers import stand_ins
 from pgmstudio.formats.kinds.base import KindRecord
 from pgmstudio.formats.kinds.linear import GaussianRecord
 from pgmstudio.formats.native import explained
-from pgmstudio.formats.private import PREFIX, Fields, decoded, network_fields, node_fields, pruned, with_rows
+from pgmstudio.formats.private import (
+    PREFIX,
+    Fields,
+    decoded,
+    is_bare,
+    network_fields,
+    node_fields,
+    pruned,
+    with_rows,
+)
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
 from pgmstudio.formats.strict import Record
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.tables import Family, in_bulk
 from pgmstudio.limits import check_node_count
 from pgmstudio.model import Case, Floats, Mark, Network, Node, Table
 from pgmstudio.model.kinds import Kind
@@ -59,7 +68,7 @@ class Spelling:
         self.title = network(net.title) if net.title else UNTITLED[0]
         self.names = stand_ins(net.names, node)
         # Most nodes share their states with others.
-        spelt = {each: list(stand_ins(each, state).values()) for each in {node.states for node in net}}
+        spelt = {each: tuple(stand_ins(each, state).values()) for each in {node.states for node in net}}
         self.states = {node.name: spelt[node.states] for node in net}
 
     def network_properties(self) -> Iterator[Property]:
@@ -79,15 +88,22 @@ class Spelling:
         name = None if self.names[node.name] == node.name else node.name
         return pruned({"name": name, "states": texts}) | node_fields(self._net, node)
 
-    def node_properties(self, node: Node) -> Iterator[Property]:
-        fields = self.node_fields(node, self.states[node.name])
-        if node.position is not None:
-            # Weka reads whole numbers only.
-            x, y = map(round, node.position)
-            yield "position", f"({x}, {y})"
-            if (x, y) == tuple(node.position):
-                del fields["position"]
-        yield from _encoded(fields)
+    def private_properties(self, node: Node) -> list[Property]:
+        """They hold the position only if it is finer than the whole pixels that other programs read."""
+        states, (x, y) = self.states[node.name], node.position or (0, 0)
+        whole = not (x % 1 or y % 1)
+        if whole and states == node.states and self.names[node.name] == node.name and is_bare(node):
+            return []
+        fields = self.node_fields(node, states)
+        if whole:
+            fields.pop("position", None)
+        return list(_encoded(fields))
+
+    def node_properties(self, node: Node) -> list[Property]:
+        if node.position is None:
+            return self.private_properties(node)
+        x, y = node.position
+        return [("position", f"({round(x)}, {round(y)})"), *self.private_properties(node)]
 
 
 @dataclass
@@ -133,10 +149,10 @@ class Assembly:
             | _decoded(properties, name, states, self.reading)
         )
         match fields["name"], fields.get("states", {}), fields.get("distribution", {}):
-            case str(true_name), dict(texts), dict() if all(isinstance(each, str) for each in texts.values()):
+            case str(true_name), dict(texts), dict() if {*map(type, texts.values())} <= {str}:
                 if true_name in self._true_states:
                     raise FileError(f"There are two nodes named “{true_name}”.")
-                self._true_states[true_name] = [texts.get(state, state) for state in states]
+                self._true_states[true_name] = [*map(texts.get, states, states)]
                 if (seen := fields.pop(OBSERVED, None)) in states:
                     self._observed[true_name] = texts.get(seen, seen)
             case _:
@@ -148,6 +164,17 @@ class Assembly:
                 raise FileError(f"“{name}” depends on “{parent}”, and {what} cannot be read.")
         return Family(name, parents, self.states, self.reading)
 
+    def sound_tables(
+        self, heads: Iterable[tuple[str, Sequence[str]]], runs: Iterable[Sequence[str]]
+    ) -> list[tuple[Family, Table]]:
+        """For each node and its parents, the table of a run of numbers. None at all if any has a fault."""
+        # With a reading of their own, so that a second attempt does not count their cells again.
+        apart = Reading()
+        with suppress(StudioError):
+            families = [Family(name, parents, self.states, apart) for name, parents in heads]
+            return list(zip(families, in_bulk(families, runs), strict=False))
+        return []
+
     def add_table(self, family: Family, probabilities: Floats | Table | Kind) -> None:
         if family.name in self._nodes:
             raise FileError(f"“{family.name}” has two tables.")
@@ -157,7 +184,8 @@ class Assembly:
             # Large networks have no other properties, and are read much sooner without a record.
             states, at = tuple(self._true_states[name := fields["name"]]), fields.get("position")
             table = probabilities if isinstance(probabilities, Table) else family.table(probabilities)
-            self._nodes[family.name] = Node(name, states, parents, table, position=at and (at[0], at[1]))
+            own = name, states, parents, table
+            self._nodes[family.name] = Node(*own, position=(at[0], at[1])) if at else Node.bare(*own)
             return
         if isinstance(probabilities, Table):
             probabilities = probabilities.probabilities

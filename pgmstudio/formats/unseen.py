@@ -22,7 +22,7 @@ def unseen(net: Network, path: PathLike) -> str:
     genie, netica = (ending in chosen.extensions for ending in (".xdsl", ".dne"))
     kinds = [
         node.label
-        for node in net
+        for node in net.first_step
         if not isinstance(node.distribution, Table) and not (genie and writable_gate(node.distribution))
     ]
     if genie and OWN_CASES in net.verbatim:

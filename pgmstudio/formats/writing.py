@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
+import msgspec
+
 from pgmstudio.model import Floats, Network, Node, Table
+
+#: How many numbers are handled at a time, since Python's floats take four times the memory of an array.
+_PIECE = 2**18
+_TO_RUN, _TO_LINES, _TO_ROUND = map(bytes.maketrans, (b",", b",]", b",[]"), (b" ", b" \n", b" ()"))
 
 
 def parents_first(net: Network) -> Iterator[Node]:
@@ -22,6 +28,34 @@ def experience(table: Table) -> Floats | None:
     if table.counts is None or table.inferred is None or table.imagined is None:
         return None
     return table.counts + table.inferred + table.imagined
+
+
+def run_text(cells: Floats) -> str:
+    """All the numbers, parted by blanks."""
+    return _json(cells.ravel())[1:-1].translate(_TO_RUN).decode()
+
+
+def lines_text(rows: Floats) -> str:
+    """A line for each row, which begins with a blank."""
+    return " " + _json(rows)[2:-2].translate(_TO_LINES, b"[").decode()
+
+
+def row_texts(table: Table, separator: str) -> list[str]:
+    return lines_text(table.rows)[1:].replace("\n ", "\n").replace(" ", separator).split("\n")
+
+
+def bracketed_text(cells: Floats, between: str) -> str:
+    """In a pair of round brackets for each axis."""
+    return _json(cells).translate(_TO_ROUND).decode().replace(" (", between + "(")
+
+
+def _json(cells: Floats) -> bytes:
+    """Nested lists, in the shortest digits that give every float back exactly."""
+    if cells.size <= _PIECE:
+        return msgspec.json.encode(cells.tolist())
+    if len(cells) == 1:
+        return b"[%s]" % _json(cells[0])
+    return b"%s,%s" % (_json(cells[: len(cells) // 2])[:-1], _json(cells[len(cells) // 2 :])[1:])
 
 
 def nested(rows: list[str], sizes: tuple[int, ...], between: str) -> str:

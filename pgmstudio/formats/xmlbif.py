@@ -6,23 +6,23 @@ has PROBABILITY for DEFINITION, and there the node's own state is slowest. Only 
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from html import escape
 from itertools import zip_longest
 
-from pgmstudio.errors import FileError, StudioError, suggest
+from pgmstudio.errors import FileError, suggest
 from pgmstudio.formats import unbbayes, xmltree
 from pgmstudio.formats.foreign_properties import OBSERVED, Property, report, split
 from pgmstudio.formats.identifiers import single_line
-from pgmstudio.formats.outcomes import from_fast, from_weka, weka_label
+from pgmstudio.formats.outcomes import from_fast, from_weka, weka_titles
 from pgmstudio.formats.private import PREFIX
 from pgmstudio.formats.properties import UTILITIES, Assembly, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.scanner import words
-from pgmstudio.formats.tables import Family, in_bulk, row_texts
+from pgmstudio.formats.tables import Family
+from pgmstudio.formats.writing import lines_text
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.limits import check_node_count
-from pgmstudio.model import Floats, Network, Node, Table
+from pgmstudio.model import Floats, Network, Table
 
 _CHILDREN = {
     "NETWORK": ("NAME", "PROPERTY", "VARIABLE", "DEFINITION", "PROBABILITY"),
@@ -33,6 +33,11 @@ _CHILDREN = {
     "DEFAULT": ("TABLE",),
 }
 _KINDS = ("nature", "chance", "discrete", "decision", "utility")
+_FROM_WEKA = ("state_titles", "intervals")
+#: pgmpy refuses a second equals sign, and XML forbids the other two. Only JSON strings can hold them.
+_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "=\ufffe\uffff"} | {
+    ord(char): escape(char) for char in "&<>"
+}
 _OLD_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*<\?XML[^>]*>")
 _DAMAGED_SLASH = re.compile(rb"<\x7f(?=\w+>)")
 _HALF_COMMENT = re.compile(rb"<!-(?!-)[^<>\n]*->")
@@ -105,7 +110,7 @@ def _read_variable(variable: Element, assembly: Assembly, room: int) -> int:
             properties.append(("description", text))
         else:
             properties.append((key, value))
-    titles = {state: label for state in outcomes.states if (label := weka_label(state)) != state}
+    titles = weka_titles(outcomes.states)
     fields = {"intervals": outcomes.intervals, "state_titles": titles}
     assembly.add_variable(name, outcomes.states, properties, decision=kind == "decision", **fields)
     return len(outcomes.states)
@@ -114,16 +119,10 @@ def _read_variable(variable: Element, assembly: Assembly, room: int) -> int:
 def _sound_tables(definitions: list[Element], assembly: Assembly) -> list[tuple[Family, Table]]:
     """All at once, if each definition is only a table of a chance node and has no fault. Otherwise none."""
     plain = all(each.tag == "DEFINITION" and not each.all("PROPERTY") for each in definitions)
-    if plain and not (assembly.decisions or assembly.left_out):
-        with suppress(StudioError):
-            # With a reading of their own, so that a second attempt does not count their cells again.
-            apart = Reading()
-            families = [
-                Family(each.one("FOR").text, each.texts("GIVEN"), assembly.states, apart)
-                for each in definitions
-            ]
-            return list(zip(families, in_bulk(families, map(_cells, definitions)), strict=False))
-    return []
+    if not plain or assembly.decisions or assembly.left_out:
+        return []
+    heads = ((each.one("FOR").text, each.texts("GIVEN")) for each in definitions)
+    return assembly.sound_tables(heads, map(_cells, definitions))
 
 
 def _read_definition(definition: Element, name: str, assembly: Assembly) -> None:
@@ -170,46 +169,41 @@ def _properties(element: Element) -> Iterator[Property]:
 
 def dumps(net: Network) -> bytes:
     spelling = Spelling(net, _plain, _plain, _plain)
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
-    lines += _elements("NAME", [spelling.title], "  ")
-    lines += _elements("PROPERTY", _property_texts(spelling.network_properties()), "  ")
+    names = {name: escape(written, quote=False) for name, written in spelling.names.items()}
+    # Most nodes share their states with others.
+    lists = set(spelling.states.values())
+    outcomes = {each: _elements("OUTCOME", [escape(state, quote=False) for state in each]) for each in lists}
+    like_weka = set(filter(weka_titles, lists))
+    parts = [
+        '<?xml version="1.0" encoding="UTF-8"?>\n<BIF VERSION="0.3">\n<NETWORK>\n',
+        _elements("NAME", [escape(spelling.title, quote=False)], "  "),
+        _property_elements(spelling.network_properties(), "  "),
+    ]
     for node in net:
-        lines += [
-            '  <VARIABLE TYPE="nature">',
-            *_elements("NAME", [spelling.names[node.name]]),
-            *_elements("OUTCOME", states := spelling.states[node.name]),
-            *_elements(
-                "PROPERTY", _property_texts([*spelling.node_properties(node), *_not_weka(node, states)])
-            ),
-            "  </VARIABLE>",
-        ]
+        properties, states = spelling.node_properties(node), spelling.states[node.name]
+        if states in like_weka:
+            # They must not come back with labels and intervals.
+            properties += [(PREFIX + key, "{}") for key in _FROM_WEKA if not getattr(node, key)]
+        parts.append(
+            f'  <VARIABLE TYPE="nature">\n    <NAME>{names[node.name]}</NAME>\n'
+            f"{outcomes[states]}{_property_elements(properties)}  </VARIABLE>\n"
+        )
     for node in net:
-        lines += [
-            "  <DEFINITION>",
-            *_elements("FOR", [spelling.names[node.name]]),
-            *_elements("GIVEN", (spelling.names[parent] for parent in node.parents)),
-            "    <TABLE>",
-            "      " + "\n      ".join(row_texts(node.table("XMLBIF"), " ")),
-            "    </TABLE>",
-            "  </DEFINITION>",
-        ]
-    return "\n".join([*lines, "</NETWORK>", "</BIF>", ""]).encode()
+        given, rows = _elements("GIVEN", map(names.__getitem__, node.parents)), node.table("XMLBIF").rows
+        parts.append(
+            f"  <DEFINITION>\n    <FOR>{names[node.name]}</FOR>\n{given}"
+            f"    <TABLE>\n{lines_text(rows)}\n    </TABLE>\n  </DEFINITION>\n"
+        )
+    return "".join([*parts, "</NETWORK>\n</BIF>\n"]).encode()
 
 
-def _not_weka(node: Node, states: list[str]) -> Iterator[Property]:
-    """States that only look like Weka's must not come back with labels and intervals."""
-    if any(weka_label(state) != state for state in states):
-        yield from ((PREFIX + key, "{}") for key in ("state_titles", "intervals") if not getattr(node, key))
+def _elements(tag: str, escaped: Iterable[str], margin: str = "    ") -> str:
+    return "".join([f"{margin}<{tag}>{text}</{tag}>\n" for text in escaped])
 
 
-def _elements(tag: str, texts: Iterable[str], margin: str = "    ") -> list[str]:
-    return [f"{margin}<{tag}>{escape(text, quote=False)}</{tag}>" for text in texts]
-
-
-def _property_texts(properties: Iterable[Property]) -> Iterator[str]:
-    # pgmpy refuses a second equals sign, and XML forbids the other two. Only JSON strings can hold them.
-    for key, value in properties:
-        yield f"{key} = " + re.sub("[=\ufffe\uffff]", lambda found: f"\\u{ord(found[0]):04x}", value)
+def _property_elements(properties: Iterable[Property], margin: str = "    ") -> str:
+    texts = [f"{key} = {value.translate(_ESCAPES)}" for key, value in properties]
+    return _elements("PROPERTY", texts, margin)
 
 
 def _plain(text: str) -> str:

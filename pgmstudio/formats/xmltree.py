@@ -1,8 +1,10 @@
 """XML as a tree that knows its lines. Nothing outside the file is ever opened."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from functools import cache
 from xml.parsers import expat
+
+import msgspec
 
 from pgmstudio.errors import FileError, StudioError, TooLarge
 from pgmstudio.formats.places import at_line
@@ -12,25 +14,20 @@ from pgmstudio.limits import MAX_NESTING
 _MAX_EXPANSION = 2**20
 
 
-@dataclass(slots=True)
-class Element:
-    """Tags and attribute names are in upper case, without a namespace."""
+class Element(msgspec.Struct, gc=False):
+    """Tags and attribute names are in upper case, without a namespace. `text` is stripped."""
 
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["Element"] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces).strip()
+    children: list["Element"]
+    text: str = ""
 
     def all(self, tag: str) -> list["Element"]:
         return [child for child in self.children if child.tag == tag]
 
     def texts(self, tag: str) -> list[str]:
-        return [child.text for child in self.all(tag)]
+        return [child.text for child in self.children if child.tag == tag]
 
     def one(self, tag: str) -> "Element":
         if len(found := self.all(tag)) != 1:
@@ -44,7 +41,9 @@ class Element:
 def parse(data: bytes) -> Element:
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    path = [Element("", {}, 1)]
+    tag_of = cache(lambda tag: tag.rpartition(":")[2].upper())
+    # The open elements, the pieces of their text, and where among these each element's begin.
+    path, pieces, firsts = [Element("", {}, 1, [])], list[str](), list[int]()
     # Only what a DTD declares, an entity or an attribute's default, can make a file grow.
     entities, room = False, len(data) + _MAX_EXPANSION
 
@@ -58,14 +57,20 @@ def parse(data: bytes) -> Element:
             spend(len(tag) + 3 + sum(map(len, attributes.values())))
         if attributes:
             attributes = {name.upper(): value for name, value in attributes.items()}
-        element = Element(tag.rpartition(":")[2].upper(), attributes, parser.CurrentLineNumber, [], [])
+        element = Element(tag_of(tag), attributes, parser.CurrentLineNumber, [])
         path[-1].children.append(element)
         path.append(element)
+        firsts.append(len(pieces))
 
-    def text(piece: str) -> None:
-        if entities:
-            spend(len(piece))
-        path[-1].pieces.append(piece)
+    def end(_: str) -> None:
+        element, first = path.pop(), firsts.pop()
+        if first < len(pieces):
+            element.text = "".join(pieces[first:]).strip()
+            del pieces[first:]
+
+    def expanded(piece: str) -> None:
+        spend(len(piece))
+        pieces.append(piece)
 
     def spend(size: int) -> None:
         nonlocal room
@@ -76,15 +81,15 @@ def parse(data: bytes) -> Element:
 
     def declared(*_: object) -> None:
         nonlocal entities
-        entities = True
+        entities, parser.CharacterDataHandler = True, expanded
 
     def outside(*_: object) -> int:
         raise FileError(f"Line {parser.CurrentLineNumber}: An entity refers to text outside this file.")
 
     parser.StartDoctypeDeclHandler = declared
     parser.StartElementHandler = start
-    parser.EndElementHandler = lambda tag: path.pop()
-    parser.CharacterDataHandler = text
+    parser.EndElementHandler = end
+    parser.CharacterDataHandler = pieces.append
     parser.ExternalEntityRefHandler = parser.SkippedEntityHandler = outside
     try:
         parser.Parse(data, True)
@@ -101,4 +106,5 @@ def parse(data: bytes) -> Element:
         raise FileError(
             "Line 1: The file declares an encoding that cannot be read. Save it as UTF-8."
         ) from None
-    return path[0].children[0]
+    # The parser and its handlers refer to each other, and would keep the tree until the next collection.
+    return path[0].children.pop()

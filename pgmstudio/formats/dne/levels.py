@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.dne.syntax import Block
+from pgmstudio.formats.edges import between, edges_of
 from pgmstudio.model import Node
 from pgmstudio.model.intervals import Interval, ends, quantity
 
@@ -76,17 +77,14 @@ def level_names(levels: Sequence[float], continuous: bool) -> list[str]:
     return [_interval_name(*sorted(pair)) for pair in pairwise(levels)]
 
 
-def edges_of(node: Node) -> list[float]:
-    """The node's intervals as levels, or nothing unless they follow each other without a gap."""
-    spans = [ends(interval) for interval in node.intervals if interval]
-    if len(spans) != len(node.states):
-        return []
-    falling = spans[0] > spans[-1]
-    rising = spans[::-1] if falling else spans
-    if any(below[1] != above[0] for below, above in pairwise(rising)):
-        return []
-    edges = [rising[0][0], *(low if high == math.nextafter(low, math.inf) else high for low, high in rising)]
-    return edges[::-1] if falling else edges
+def levels_of(node: Node) -> list[float]:
+    """The node's intervals, rising or falling, or nothing unless they follow each other without a gap."""
+    rising = edges_of(node.intervals)
+    edges = rising or edges_of(node.intervals[::-1])
+    levels = edges[:1] + [
+        low if high == math.nextafter(low, math.inf) else high for low, high in pairwise(edges)
+    ]
+    return levels if rising else levels[::-1]
 
 
 def _intervals(node: str, levels: list[float]) -> list[Interval]:
@@ -96,8 +94,7 @@ def _intervals(node: str, levels: list[float]) -> list[Interval]:
     # A level that is given twice makes a state for that one value: the narrowest interval there is.
     for index in range(1, len(edges)):
         edges[index] = max(edges[index], math.nextafter(edges[index - 1], math.inf))
-    intervals = list(pairwise(edge if math.isfinite(edge) else None for edge in edges))
-    return intervals if levels == sorted(levels) else intervals[::-1]
+    return between(edges) if levels == sorted(levels) else between(edges)[::-1]
 
 
 def _interval_name(low: float, high: float) -> str:

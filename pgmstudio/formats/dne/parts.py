@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from pgmstudio.formats.carried import NETICA, Part, complete, holding, with_parts
+from pgmstudio.formats.carried import LOOK, NETICA, Part, complete, holding, with_parts
 from pgmstudio.formats.dne import drawing
 from pgmstudio.formats.dne.standard import Contents, caption
 from pgmstudio.formats.dne.syntax import Block, listed, parse, written
 from pgmstudio.model import Network, Point
 
-_LOOK, _SETS, _EQUATION = f"{NETICA}display settings", f"{NETICA}node sets", f"{NETICA}equation"
+_SETS, _EQUATION = f"{NETICA}node sets", f"{NETICA}equation"
 _CONSTANT = f"{NETICA}constants"
 _SETTINGS = ("autoupdate", "autocompile", "measure", "experbase")
 _OURS = "pgmstudio"
@@ -121,7 +121,7 @@ def _look(block: Block) -> dict[str, Part]:
         )
         if each.fields or each.blocks
     ]
-    return {_LOOK: Part(written(look))} if look.fields or look.blocks else {}
+    return {LOOK: Part(written(look))} if look.fields or look.blocks else {}
 
 
 def _fields(block: Block, *keys: str) -> str:

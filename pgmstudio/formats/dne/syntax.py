@@ -15,7 +15,7 @@ _LONG_STRING = re.compile(rf'"(?:[^"\\]++|\\(?s:.))*+"?|{C_COMMENTS}')
 _LINE_BREAK = re.compile(r"\\\n\s*+(?:\\\|)?|\\.|\n")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|.)")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "|": ""}
-_ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", '"': r"\"", "\\": "\\\\"}
+_ESCAPES = str.maketrans({"\n": r"\n", "\t": r"\t", "\r": r"\r", '"': r"\"", "\\": "\\\\"})
 _INLINE_BLOCK = re.compile(r"(?:\s*+\w*+\s*+\{)?")
 _ITEM = re.compile(rf'((?:[^",]++|{STRING})*+)(?:,|\Z)')
 _MAX_FIELDS = 1000
@@ -85,7 +85,7 @@ def id_name(text: str) -> str:
 
 def quoted(text: str) -> str:
     """Text that is all ASCII, as a string."""
-    return '"' + "".join(_ESCAPES.get(char, char) for char in text) + '"'
+    return f'"{text.translate(_ESCAPES)}"'
 
 
 def listed(items: Iterable[str]) -> str:

@@ -11,15 +11,14 @@ from itertools import count
 from pgmstudio.formats.carried import NETICA, without_parts
 from pgmstudio.formats.dne import drawing
 from pgmstudio.formats.dne.extras import user_fields
-from pgmstudio.formats.dne.levels import edges_of, level_names
+from pgmstudio.formats.dne.levels import level_names, levels_of
 from pgmstudio.formats.dne.parts import hand_back
 from pgmstudio.formats.dne.standard import NAME, ORIGIN, TEXTS, understood
 from pgmstudio.formats.dne.syntax import Block, id_name, listed, quoted, written
 from pgmstudio.formats.private import network_fields
 from pgmstudio.formats.properties import STORED_CASE, Spelling
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import row_texts
-from pgmstudio.formats.writing import experience, nested, parents_first
+from pgmstudio.formats.writing import experience, nested, parents_first, row_texts
 from pgmstudio.graph.spread import at_file_scale
 from pgmstudio.model import Finding, Network, Node, Point, Table
 from pgmstudio.model.findings import is_measurement
@@ -78,7 +77,7 @@ def _colour(bnet: Block, colours: Iterable[tuple[Block, str | None]]) -> None:
 
 
 def _node(node: Node, spelling: Spelling, finding: Finding | None, origin: Point) -> Block:
-    name, states, edges = spelling.names[node.name], spelling.states[node.name], edges_of(node)
+    name, states, edges = spelling.names[node.name], list(spelling.states[node.name]), levels_of(node)
     levels = edges or (list(node.state_values.values()) if len(node.state_values) == len(states) else [])
     table = node.table("A Netica file")
     certain = (

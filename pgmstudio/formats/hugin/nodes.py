@@ -7,23 +7,28 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from pgmstudio.errors import FileError
+from pgmstudio.formats.edges import between
 from pgmstudio.formats.foreign_properties import Property
 from pgmstudio.formats.hugin.syntax import UNBBAYES_DESCRIPTION, Block
 from pgmstudio.formats.hugin.writer import TEXTS, one_line
 from pgmstudio.formats.private import PREFIX
 from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Role
-from pgmstudio.model.intervals import Interval, quantity, wording
+from pgmstudio.model.intervals import quantity, wording
 
+_STATE_TEXT = re.compile(r"HR_State_\d+")
 _SAMIAM_ROLES = {"TARGET": Role.DIAGNOSIS, "OBSERVATION": Role.FINDING}
 
 
 def states_of(block: Block) -> list[str]:
     """Hugin leaves the labels empty where a state has a value, and UnBBayes may end them in a blank."""
     labels, subtype = [label.strip() for label in block.items("states")], block.text("subtype")
+    if labels and all(labels) and not subtype:
+        return labels
     if subtype == "interval" and len(edges := _values(block, len(labels) + 1)) > 1:
         unlabelled = [
-            quantity(low) if low == high else wording(_span(low, high)) for low, high in pairwise(edges)
+            quantity(low) if low == high else wording(between((low, high))[0])
+            for low, high in pairwise(edges)
         ]
     elif subtype == "number" and (values := _values(block, len(labels))):
         unlabelled = [quantity(value) for value in values]
@@ -42,10 +47,12 @@ def shared_properties(block: Block) -> list[Property]:
     if description := block.text(UNBBAYES_DESCRIPTION):
         ours[f"{PREFIX}description"] = json.dumps(description)
     for field, attribute in TEXTS.items():
-        text, exact = block.text(attribute), _decoded(ours.get(PREFIX + field, ""))
+        text, exact = block.text(attribute), _decoded(ours.get(key := PREFIX + field, ""))
         if text and not (isinstance(exact, str) and one_line(exact) == text):
+            ours.pop(key, None)
             # Many programs repeat the name as its label.
-            ours[PREFIX + field] = json.dumps("" if text == block.name else text)
+            if text != block.name:
+                ours[key] = json.dumps(text)
     return list(ours.items())
 
 
@@ -58,7 +65,7 @@ def node_properties(block: Block, states: list[str], reading: Reading) -> list[P
     values = block.numbers("state_values")
     if block.text("subtype") == "interval" and len(values) > 1:
         if all(low < high for low, high in pairwise(values)):
-            fields["intervals"] = dict(zip(states, (_span(*each) for each in pairwise(values)), strict=True))
+            fields["intervals"] = dict(zip(states, between(values), strict=True))
         else:
             reading.omit("intervals of which one has no width", block.name)
     elif block.text("subtype") == "number" and values:
@@ -70,7 +77,7 @@ def node_properties(block: Block, states: list[str], reading: Reading) -> list[P
         fields["role"] = role
     if block.kind == "decision":
         fields["decision"] = True
-    if any(re.fullmatch(r"HR_State_\d+", key) and block.text(key) for key in block.attributes):
+    if any(_STATE_TEXT.fullmatch(key) and block.text(key) for key in block.attributes):
         reading.omit("descriptions of states", block.name)
     return [*((PREFIX + key, json.dumps(value)) for key, value in fields.items()), *shared]
 
@@ -88,7 +95,3 @@ def _values(block: Block, count: int) -> list[float]:
     if values and block.items("states") and len(values) != count:
         raise FileError(f"“{block.name}” has {len(values):,} state_values but needs {count:,}.")
     return values
-
-
-def _span(low: float, high: float) -> Interval:
-    return None if low == -math.inf else low, None if high == math.inf else high

@@ -6,6 +6,7 @@ In `data` the node's own state runs fastest, and its first parent slowest.
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from pgmstudio.errors import BadRows, FileError, TooLarge
 from pgmstudio.formats.hugin.classes import flattened
 from pgmstudio.formats.hugin.nodes import node_properties, shared_properties, states_of
 from pgmstudio.formats.hugin.syntax import COMMENTS, UNBBAYES_DESCRIPTION, Block, Model, normals, parse
-from pgmstudio.formats.hugin.writer import DECLARATION, ORIGIN
+from pgmstudio.formats.hugin.writer import ORIGIN
 from pgmstudio.formats.lines import gaussian_of
 from pgmstudio.formats.places import at_line
 from pgmstudio.formats.properties import Assembly
@@ -36,7 +37,7 @@ _LEFT_OUT = {
 
 
 def loads(data: bytes, reading: Reading) -> Network:
-    scanner, assembly = Scanner(_text(data), COMMENTS), Assembly(reading)
+    scanner, assembly = Scanner(decoded(data), COMMENTS), Assembly(reading)
     with at_line(scanner.line):
         models = parse(scanner)
     model = flattened(models)
@@ -48,9 +49,12 @@ def loads(data: bytes, reading: Reading) -> Network:
         for block in model.nodes:
             scanner.start = block.start
             _add_node(block, blocks, on_canvas, assembly)
-        for potential in _potentials(model):
+        potentials = _potentials(model)
+        for potential, sound in zip_longest(potentials, _sound_tables(potentials, model, assembly)):
             scanner.start = potential.start
-            if potential.name in blocks and blocks[potential.name].kind == "continuous node":
+            if sound:
+                assembly.add_table(*sound)
+            elif potential.name in blocks and blocks[potential.name].kind == "continuous node":
                 _add_gaussian(potential, blocks, assembly)
             elif family := _family(potential, blocks, assembly):
                 # The file's size is no bound on the tables that it does not list.
@@ -68,13 +72,6 @@ def loads(data: bytes, reading: Reading) -> Network:
         return net
     pairs = zip(assembly.states, net, strict=True)
     return net.with_nodes(_experienced(node, cases[name]) for name, node in pairs if name in cases)
-
-
-def _text(data: bytes) -> str:
-    try:
-        return data.decode() if data.startswith(DECLARATION) else decoded(data)
-    except UnicodeDecodeError:
-        raise FileError("The first line says UTF-8, which the file is not. Delete that line.") from None
 
 
 def _add_node(
@@ -98,6 +95,8 @@ def _add_node(
 
 def _position(block: Block, key: str = "position") -> Point | None:
     """pgmpy passes on the positions of other formats, which may be `None` or have a comma."""
+    if key not in block.attributes:
+        return None
     try:
         x, y = map(float, words(block.text(key).strip("()")))
     except ValueError:
@@ -120,6 +119,15 @@ def _potentials(model: Model) -> list[Block]:
     given = {potential.name for potential in model.potentials}
     bare = (Block(node.start, "potential", node.name) for node in model.nodes if node.name not in given)
     return [*model.potentials, *bare]
+
+
+def _sound_tables(potentials: list[Block], model: Model, assembly: Assembly) -> list[tuple[Family, Table]]:
+    """All at once, if each potential is only a table of a chance node and has no fault. Otherwise none."""
+    chances = all(node.kind == "node" for node in model.nodes)
+    if not chances or any(each.attributes.keys() != {"data"} for each in potentials):
+        return []
+    heads = ((each.name, each.parents) for each in potentials)
+    return assembly.sound_tables(heads, (each.items("data") for each in potentials))
 
 
 def _family(potential: Block, blocks: Mapping[str, Block], assembly: Assembly) -> Family | None:

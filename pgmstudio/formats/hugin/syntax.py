@@ -18,8 +18,10 @@ _NORMAL = re.compile(rf"normal\s*+\(([^(),]*+),\s*+({_NUMBER})\s*+\)", re.IGNORE
 _TERM = re.compile(rf"\s*+([-+\s]*+)(?:({_NUMBER})(?:\s*+\*\s*+(\w++))?|(\w++))\s*+(?=[-+]|\Z)")
 _BINDINGS = re.compile(r"([^(){};]*+);?([^(){};]*+)")
 _BINDING = re.compile(r"\b(\w++)\s*+=\s*+(\w++)")
+_NAME, _TYPED_NAME = re.compile(r"[^{};=]*+"), re.compile(r"[^(){};]*+")
 _SEMICOLON = re.compile(r"(?:\s*+;)?")
 _TOO_DEEP = re.compile(rf"(?:\s*+\(){{{MAX_NESTING + 1}}}")
+_ESCAPE = re.compile(r"\\(.)")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 
 
@@ -42,11 +44,12 @@ class Block:
     outputs: dict[str, str] = field(default_factory=dict)
 
     def text(self, key: str) -> str:
-        return _unescaped(self.attributes.get(key, "").strip())
+        return _unescaped(self.attributes[key].strip()) if key in self.attributes else ""
 
     def items(self, key: str) -> list[str]:
         """A list's members, without the brackets that nest them."""
-        value = self.attributes.get(key, "")
+        if not (value := self.attributes.get(key)):
+            return []
         if '"' in value:
             return [_unescaped(item) for item in re.findall(rf'{STRING}|[^\s"(),]++', value)]
         return words(value.replace("(", " ").replace(")", " "))
@@ -109,11 +112,11 @@ def _normal(potential: Block, mean: str, variance: float) -> Normal:
 def _read_body(scanner: Scanner, model: Model, end: str) -> None:
     while True:
         before = scanner.offset
-        word, is_attribute = scanner.take(), scanner.take() == "="
+        # Only a class has attributes among its nodes.
+        is_attribute = end and scanner.take() and scanner.take() == "="
         scanner.offset = before
-        if is_attribute and end:
-            scanner.take()
-            _read_attribute(scanner, model.header, word)
+        if is_attribute:
+            _read_attribute(scanner, model.header, scanner.take())
         elif (keyword := scanner.expect(*_ITEMS, "potential", end)) == end:
             return
         elif keyword == "potential":
@@ -128,10 +131,10 @@ def _read_node(scanner: Scanner, kind: str) -> Block:
     if kind in ("discrete", "continuous"):
         kind = f"{kind} {scanner.expect('node', 'function')}".replace("discrete node", "node")
     if kind in ("instance", "temporal"):
-        name, _, original = scanner.match(re.compile(r"[^(){};]*+"))[0].partition(":")
+        name, _, original = scanner.match(_TYPED_NAME)[0].partition(":")
         block = Block(start, kind, name.strip(), original=original.strip())
     else:
-        block = Block(start, kind, " ".join(words(scanner.match(re.compile(r"[^{};=]*+"))[0])))
+        block = Block(start, kind, " ".join(words(scanner.match(_NAME)[0])))
     if kind == "instance":
         scanner.expect("(")
         block.inputs, block.outputs = (
@@ -183,4 +186,4 @@ def _read_attribute(scanner: Scanner, block: Block, key: str) -> None:
 def _unescaped(value: str) -> str:
     if len(value) < 2 or not value[0] == value[-1] == '"':
         return value
-    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), value[1:-1])
+    return _ESCAPE.sub(lambda found: _ESCAPES.get(found[1], found[0]), value[1:-1])

@@ -4,21 +4,20 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import compress, pairwise
 from urllib.parse import quote
 
 import numpy as np
 
+from pgmstudio.formats.edges import edges_of
 from pgmstudio.formats.foreign_properties import Property
 from pgmstudio.formats.identifiers import ascii_word, identifier, single_line
 from pgmstudio.formats.private import PREFIX
 from pgmstudio.formats.properties import Spelling
-from pgmstudio.formats.tables import row_texts
-from pgmstudio.formats.writing import experience, nested
+from pgmstudio.formats.writing import bracketed_text, experience, nested
 from pgmstudio.graph.spread import at_file_scale
-from pgmstudio.model import Network, Node, Point, Table
-from pgmstudio.model.intervals import ends, quantity
+from pgmstudio.model import Network, Node, Point
+from pgmstudio.model.intervals import quantity
 from pgmstudio.model.kinds.gaussian import Gaussian
 
 #: NET has no way to declare an encoding, so ours is given in a comment.
@@ -28,7 +27,7 @@ ORIGIN = f"{PREFIX}origin"
 #: Hugin's attribute for each of our fields of text.
 TEXTS = {"title": "label", "description": "HR_Desc"}
 
-_nested = partial(nested, between="\n        ")
+_NEXT_ROW = "\n        "
 _KEYWORDS = re.compile(
     "net|class|node|discrete|continuous|decision|utility|function|temporal|instance|potential|normal|states|label"
     "|position|subtype|state_values|node_size|data|experience|fading|model_nodes|model_data|inputs|outputs"
@@ -52,9 +51,10 @@ def dumps(net: Network) -> bytes:
         *_text_attributes(spelling.network_properties(), ""),
         f'{ORIGIN} = "{origin[0]} {origin[1]}"',
     ]
+    lists = {each: '" "'.join(each) for each in set(spelling.states.values())}
     blocks = [
         _block("net", header),
-        *(_node_block(node, spelling, origin) for node in net),
+        *(_node_block(node, spelling, lists[spelling.states[node.name]], origin) for node in net),
         *(_potential_block(node, spelling) for node in net),
     ]
     return DECLARATION + "\n".join(blocks).encode()
@@ -65,23 +65,26 @@ def one_line(text: str) -> str:
     return _KEYWORD_GAP.sub("\N{NO-BREAK SPACE}", single_line(text.translate(_LOOKALIKES)))
 
 
-def _block(heading: str, attributes: Iterable[str]) -> str:
-    return "".join([f"{heading}\n{{\n", *(f"    {each};\n" for each in attributes), "}\n"])
+def _block(heading: str, attributes: list[str]) -> str:
+    lines = ";\n    ".join(attributes)
+    return f"{heading}\n{{\n    {lines};\n}}\n" if lines else f"{heading}\n{{\n}}\n"
 
 
-def _node_block(node: Node, spelling: Spelling, origin: Point) -> str:
-    properties = dict(spelling.node_properties(node))
-    for standard in ("position", f"{PREFIX}decision"):
-        properties.pop(standard, None)
-    attributes = ["states = (" + " ".join(f'"{state}"' for state in spelling.states[node.name]) + ")"]
+def _node_block(node: Node, spelling: Spelling, states: str, origin: Point) -> str:
+    name, properties = spelling.names[node.name], dict(spelling.private_properties(node))
+    kind, attributes = "node", [f'states = ("{states}")']
+    if node.decision:
+        kind = "decision"
+        del properties[f"{PREFIX}decision"]
     if node.continuous:
-        attributes.clear()
+        kind, attributes = "continuous node", []
         if not (node.distribution.mark or node.distribution.fitted):
             del properties[f"{PREFIX}distribution"]
     if node.position is not None:
-        x, y = map(round, node.position)
-        attributes.append(f"position = ({x - origin[0]} {origin[1] - y})")
-    if node.intervals and (edges := _edges(node)):
+        x, y = node.position
+        attributes.append(f"position = ({round(x) - origin[0]} {origin[1] - round(y)})")
+    # pyAgrum refuses an end at infinity.
+    if node.intervals and (edges := edges_of(node.intervals)) and _increasing(edges):
         values = " ".join(map(quantity, edges))
         attributes += ["subtype = interval", f"state_values = ({values})"]
         del properties[f"{PREFIX}intervals"]
@@ -90,22 +93,21 @@ def _node_block(node: Node, spelling: Spelling, origin: Point) -> str:
     ):
         attributes += ["subtype = number", f"state_values = ({' '.join(map(quantity, numbers))})"]
         del properties[f"{PREFIX}state_values"]
-    kind = "decision" if node.decision else "continuous node" if node.continuous else "node"
-    heading = f"{kind} {spelling.names[node.name]}"
-    return _block(heading, [*attributes, *_text_attributes(properties.items(), spelling.names[node.name])])
+    if properties:
+        attributes += _text_attributes(properties.items(), name)
+    return _block(f"{kind} {name}", attributes)
 
 
 def _potential_block(node: Node, spelling: Spelling) -> str:
-    name, parents = spelling.names[node.name], [spelling.names[parent] for parent in node.parents]
+    name, parents = spelling.names[node.name], [*map(spelling.names.__getitem__, node.parents)]
     heading = f"potential ({name} | {' '.join(parents)})" if parents else f"potential ({name})"
     if isinstance(node.distribution, Gaussian):
         return _block(heading, [f"data = {_normals(node.distribution, parents)}"])
     table = node.table("Hugin NET")
-    rows = [f"({row})" for row in row_texts(table, " ")]
-    attributes = [] if node.decision else [f"data = {_nested(rows, table.shape[:-1])}"]
-    if isinstance(node.distribution, Table) and (cases := experience(table)) is not None:
+    attributes = [] if node.decision else [f"data = {bracketed_text(table.probabilities, _NEXT_ROW)}"]
+    if table is node.distribution and (cases := experience(table)) is not None:
         counts = [quantity(count) for count in cases.ravel()]
-        attributes.append(f"experience = {_nested(counts, table.shape[:-1] or (1,))}")
+        attributes.append(f"experience = {nested(counts, table.shape[:-1] or (1,), _NEXT_ROW)}")
     return _block(heading, attributes)
 
 
@@ -117,19 +119,11 @@ def _normals(own: Gaussian, parents: list[str]) -> str:
             f" {'-' if weight < 0 else '+'} {quantity(abs(weight))} * {name}" for weight, name in pairs
         )
         rows.append(f"normal ({quantity(own.intercept.item(at))}{terms}, {quantity(own.variance.item(at))})")
-    return _nested(rows, own.discrete_shape)
-
-
-def _edges(node: Node) -> list[float]:
-    """Hugin needs each state to begin where the last ended, and pyAgrum refuses an end at infinity."""
-    spans = [ends(interval) for interval in node.intervals if interval and None not in interval]
-    if len(spans) < len(node.states) or any(below[1] != above[0] for below, above in pairwise(spans)):
-        return []
-    return [spans[0][0], *(high for _, high in spans)]
+    return nested(rows, own.discrete_shape, _NEXT_ROW)
 
 
 def _increasing(numbers: list[float]) -> bool:
-    """Hugin takes no others as the values of states."""
+    """And finite. Hugin takes no others as the values of states."""
     return all(low < high for low, high in pairwise([-math.inf, *numbers, math.inf]))
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import ClassVar, Self
 
-from pgmstudio.errors import FileError, ModelError
+from pgmstudio.errors import FileError
+from pgmstudio.formats.kinds import named
 from pgmstudio.formats.kinds.base import KindRecord
 from pgmstudio.formats.tables import Family
 from pgmstudio.model.kinds import Kind
@@ -28,23 +29,15 @@ class GateRecord(KindRecord, tag="gate", kw_only=True):
             conjunctive=kind.conjunctive,
             severity=tuple(states[state] for state in kind.severity),
             leak=kind.base.tolist(),
-            effects={name: block.tolist() for name, block in zip(family.parents, kind.blocks, strict=True)},
+            effects=named.written_blocks(family, kind.blocks),
         )
 
     def to_kind(self, family: Family) -> Gate:
-        states, where = family.states[-1], f"The gate of “{family.name}”"
+        states = family.states[-1]
         if sorted(self.severity) != sorted(states):
-            raise FileError(f"{where} must name each of its states once under severity.")
-        if odd := self.effects.keys() ^ set(family.parents):
-            raise FileError(f"{where} needs effects for its parents and no others. Look at “{min(odd)}”.")
-        if len(self.leak) != len(states):
-            raise FileError(f"{where} needs a leak with one number for each state.")
-        for parent, size in zip(family.parents, family.shape, strict=False):
-            if [len(row) for row in self.effects[parent]] != [len(states)] * size:
-                raise FileError(f"{where} needs a row of {len(states)} for each state of “{parent}”.")
-        blocks = (self.effects[parent] for parent in family.parents)
-        try:
-            gate = Gate.noisy_max(blocks, self.leak, map(states.index, self.severity))
-        except ModelError as error:
-            raise FileError(f"{where}: {error}") from None
+            raise FileError(f"The gate of “{family.name}” must name each of its states once under severity.")
+        blocks = named.checked_blocks(family, self.effects, "effects")
+        gate = Gate.noisy_max(
+            blocks, named.checked_row(family, self.leak, "leak"), map(states.index, self.severity)
+        )
         return replace(gate, conjunctive=self.conjunctive)

@@ -117,7 +117,9 @@ def _bayes(states: States, functions: list[_Function], reading: Reading) -> Netw
             family.table(family.from_run(run)) for family, run in zip(families, runs, strict=True)
         ]
         pairs = zip(families, tables, strict=True)
-        nodes = {each.name: Node(each.name, states[each.name], each.parents, table) for each, table in pairs}
+        nodes = {
+            each.name: Node.bare(each.name, states[each.name], each.parents, table) for each, table in pairs
+        }
         return Network(tuple(nodes[name] for name in states))
 
     def fitting(turned: list[_Function]) -> Network | None:

@@ -1,7 +1,7 @@
 """Writing standard UAI: MARKOV for an undirected model, and otherwise BAYES. It has numbers and no names."""
 
-from pgmstudio.formats.tables import row_texts
-from pgmstudio.model import Network, Node
+from pgmstudio.formats.writing import lines_text
+from pgmstudio.model import Network
 from pgmstudio.model.fields import potential_of
 
 
@@ -14,16 +14,7 @@ def dumps(net: Network) -> bytes:
     for node in nodes:
         scope = node.family
         lines.append(" ".join([str(len(scope)), *map(index.__getitem__, scope)]))
-    lines += map(_potential if net.undirected else _table, nodes)
+    for node in nodes:
+        cells = potential_of(node).cells if net.undirected else node.table("A UAI file").probabilities
+        lines.append(f"\n{cells.size}\n{lines_text(cells.reshape(-1, cells.shape[-1]))}")
     return "\n".join([*lines, ""]).encode()
-
-
-def _table(node: Node) -> str:
-    table = node.table("A UAI file")
-    return "\n".join(["", str(table.rows.size), *row_texts(table, " ")])
-
-
-def _potential(node: Node) -> str:
-    cells = potential_of(node).cells
-    rows = (" ".join(map(repr, row)) for row in cells.reshape(-1, cells.shape[-1]).tolist())
-    return "\n".join(["", str(cells.size), *rows])

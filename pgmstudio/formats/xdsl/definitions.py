@@ -1,14 +1,14 @@
 """What the element of one node says, apart from its numbers."""
 
-import math
 import re
 import zlib
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from pgmstudio.errors import FileError, suggest
+from pgmstudio.formats.edges import between
 from pgmstudio.formats.private import Extras, Fields
 from pgmstudio.formats.xdsl.extras import extras_of, meaning, user_properties
 from pgmstudio.formats.xdsl.markup import id_of, kept, numbers, words
@@ -32,7 +32,7 @@ OWN_INTERVALS = "xdsl intervals"
 CHANCE = "xdsl chance"
 
 _SHARED_CHILDREN = ("STATE", "PARENTS", "PROPERTY", "INTERVALS", "POINTVALUES")
-_CERTAIN = frozenset(("0", "1", "0.0", "1.0"))
+_CERTAIN = re.compile(r"(?:[01](?:\.0)?(?:\s++|\Z))*+")
 _ROLES = {diagtype: role for role, diagtype in DIAGTYPES.items()}
 #: GeNIe numbers the states of a diagnostic model F1, F2 and so on. Such a label is not for people to read.
 _CODE = re.compile(r"[A-Z]\d+")
@@ -43,14 +43,27 @@ def node_attributes(role: Role | None) -> dict[str, str]:
     return {"target": "", "ranked": "true" if role in (Role.DIAGNOSIS, Role.FINDING) else "", "mandatory": ""}
 
 
+class Spelt(NamedTuple):
+    """A node as a file is to have it: `order` has the index of the state behind each of `ids`.
+
+    If it is `tabled`, its numbers are written as a whole table of probabilities, whatever they are.
+    """
+
+    id: str
+    ids: tuple[str, ...]
+    order: Sequence[int]
+    tabled: bool = False
+
+
 class Definition:
     """`ids` are the file's states. `order` has the place among them of each of the node's `states`."""
 
     def __init__(self, source: Element, extras: Extras | None = None) -> None:
         self.source, self.id = source, id_of(source)
+        self._tags = {child.tag for child in source.children}
         self._check_children()
         self.parents = words(source, "PARENTS")
-        self._intervals = self._read_intervals()
+        self._intervals = self._read_intervals() if "INTERVALS" in self._tags else []
         self.ids = self._read_ids()
         self.extras = extras_of(source) if extras is None else dict(extras)
         self.name = meaning(self.extras, "name", self.id, str) or self.id
@@ -61,17 +74,19 @@ class Definition:
 
     def fields(self, icon: Fields, cost: float | None) -> Fields:
         role = _ROLES.get(self.source.attributes.get("DIAGTYPE", "").lower())
-        verbatim = icon.get("verbatim", {}) | user_properties(self.source)
-        verbatim |= kept(self.source, "node", node_attributes(role))
-        if self.source.tag == "CPT" and _CERTAIN.issuperset(words(self.source, "PROBABILITIES")):
+        verbatim = icon.get("verbatim", {}) | kept(self.source, "node", node_attributes(role))
+        if "PROPERTY" in self._tags:
+            verbatim |= user_properties(self.source)
+        if self.source.tag == "CPT" and _CERTAIN.fullmatch(" ".join(self.source.texts("PROBABILITIES"))):
             verbatim[CHANCE] = "true"
         faults, titles, intervals, elements = [], {}, {}, self.source.all("STATE")
         for state, place in zip(self.states, self.order, strict=True):
-            attributes, where = elements[place].attributes, f"state {state}"
+            attributes = elements[place].attributes
             if self._intervals:
                 intervals[state], verbatim[OWN_INTERVALS] = list(self._intervals[place]), "true"
-            if attributes.keys() == {"ID"}:
+            if len(attributes) == 1 and "ID" in attributes:
                 continue
+            where = f"state {state}"
             if attributes.get("FAULT", "").lower() in ("true", "1"):
                 faults.append(state)
             verbatim |= kept(elements[place], where, STATE_ATTRIBUTES)
@@ -91,9 +106,9 @@ class Definition:
             "verbatim": verbatim,
         }
 
-    def fingerprint(self, parents: Iterable["Definition"]) -> int:
+    def fingerprint(self, parents: Iterable["Definition | Spelt"]) -> int:
         """Of the numbers and what they refer to, at a precision that survives being saved by GeNIe."""
-        names = [(each.id, each.ids) for each in (*parents, self)]
+        names = [(each.id, list(each.ids)) for each in (*parents, self)]
         rest = words(self.source, "RESULTINGSTATES"), words(self.source, "STRENGTHS")
         cells = np.clip([*numbers(self.source, "PROBABILITIES"), *numbers(self.source, "PARAMETERS")], -2, 2)
         return zlib.crc32(cells.astype("<f4").tobytes(), zlib.crc32(ascii((names, rest)).encode()))
@@ -106,24 +121,27 @@ class Definition:
 
     def _check_children(self) -> None:
         """A mistyped tag would otherwise drop a state or a parent without a word."""
-        allowed = [tag.lower() for tag in (*_SHARED_CHILDREN, *KINDS[self.source.tag])]
-        for tag in [child.tag.lower() for child in self.source.children]:
-            if tag not in allowed:
-                raise FileError(f"The node “{self.id}” cannot hold <{tag}>.{suggest(tag, allowed)}")
+        allowed = (*_SHARED_CHILDREN, *KINDS[self.source.tag])
+        if strays := self._tags.difference(allowed):
+            tag = min(strays).lower()
+            raise FileError(
+                f"The node “{self.id}” cannot hold <{tag}>.{suggest(tag, map(str.lower, allowed))}"
+            )
 
     def _read_intervals(self) -> list[Interval]:
         edges = numbers(self.source, "INTERVALS", infinite=True)
         if edges and len(edges) != len(self.source.all("STATE")) + 1:
             raise FileError(f"The intervals of “{self.id}” need one edge more than it has states.")
-        return list(pairwise(None if math.isinf(edge) else edge for edge in edges))
+        return between(edges)
 
     def _read_ids(self) -> list[str]:
         """The states of a numeric node need no identifiers."""
-        values = [*map(wording, self._intervals)] or [*map(quantity, numbers(self.source, "POINTVALUES"))]
-        ids = [
-            values[place] if place < len(values) and not state.attributes.get("ID") else id_of(state)
-            for place, state in enumerate(self.source.all("STATE"))
-        ]
+        states = self.source.all("STATE")
+        ids = [state.attributes.get("ID", "").strip() for state in states]
+        if "POINTVALUES" in self._tags or not all(ids):
+            values = [*map(wording, self._intervals)] or [*map(quantity, numbers(self.source, "POINTVALUES"))]
+            for place, state in enumerate(states):
+                ids[place] = ids[place] or (values[place] if place < len(values) else id_of(state))
         if not ids:
             raise FileError(f"“{self.id}” has no states.")
         if len(set(ids)) < len(ids):

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.private import Fields
@@ -13,9 +15,11 @@ from pgmstudio.formats.xdsl.markup import (
     handed_back,
     id_of,
     kept,
+    markup,
     numbers,
     prose,
     prose_in,
+    ready,
 )
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.boxes import Box
@@ -29,6 +33,10 @@ _LOOK = {
     "font": {"color": "000000", "name": "Arial", "size": "8", "bold": "", "italic": "", "align": ""},
     "barchart": {"active": "", "width": "", "height": ""},
 }
+_USUAL_LOOK = "".join(
+    markup(element(tag, **usual), "\t") + "\n"
+    for tag, usual in (("interior", {"color": _FILL}), ("outline", _LOOK["outline"]), ("font", _LOOK["font"]))
+)
 _SIZE = "xdsl size"
 _NODE_SIZE, NOTE_WIDTH = (120, 48), 260
 
@@ -119,6 +127,15 @@ def icon(node: Node, name: str, corner: Point) -> Element:
     return element("node", "", children, id=name)
 
 
+def bare_icon(name: str, corner: Point) -> Element:
+    """The `icon` of a node that has only a name, which needs no escaping."""
+    left, top = round(corner[0]), round(corner[1])
+    return ready(
+        f'<node id="{name}">\n\t<name>{name}</name>\n{_USUAL_LOOK}'
+        f"\t<position>{left} {top} {left + _NODE_SIZE[0]} {top + _NODE_SIZE[1]}</position>\n</node>"
+    )
+
+
 def textbox(note: Note, corner: Point) -> Element:
     _, font, _ = _styles(note.verbatim)
     caption = prose("caption", note.text)
@@ -146,9 +163,10 @@ def _note_size(text: str) -> tuple[int, int]:
 
 
 def _size(verbatim: Verbatim, usual: tuple[int, int]) -> tuple[int, int]:
-    with suppress(KeyError, ValueError):
-        width, height = map(int, verbatim[_SIZE].split())
-        return width, height
+    if _SIZE in verbatim:
+        with suppress(ValueError):
+            width, height = map(int, verbatim[_SIZE].split())
+            return width, height
     return usual
 
 

@@ -4,21 +4,38 @@
 at the step before, though its numbers are over the ordinary parents and then those.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.reading import quoted
-from pgmstudio.formats.xdsl.definitions import KINDS, Definition
-from pgmstudio.formats.xdsl.markup import id_of, words
+from pgmstudio.formats.xdsl.definitions import KINDS, Definition, Spelt
+from pgmstudio.formats.xdsl.drawing import box_of
+from pgmstudio.formats.xdsl.markup import Verbatim, element, handed_back, id_of, kept, words
+from pgmstudio.formats.xdsl.nodes import later_definition
 from pgmstudio.formats.xmltree import Element
-from pgmstudio.model import Distribution, Network, Table, edits
+from pgmstudio.graph.boxes import Box
+from pgmstudio.model import Distribution, Network, Point, Table, edits
 
 #: The numbers of an element of `<dynamic>`, given its node and its parents at the step before.
 Later = Callable[[Element, Definition, list[Definition]], Distribution]
 
 _ADVICE = "Unroll the model in GeNIe, and open that."
+_SLICES, _MARGINS = {"numslices": "10"}, {"leftwidth": "20", "rightwidth": "20"}
+_PLATE = "xdsl plate"
+#: Between the nodes and the edge of a new plate, its margins included.
+_ROOM = 40
+
+
+class Steps(msgspec.Struct):
+    """What a file has no place for, since it has no shadows. These are by the node that they stand for."""
+
+    shadows: dict[str, tuple[str, Point | None, str | None]]
+    parents: dict[str, tuple[str, ...]]
+    order: tuple[str, ...]
 
 
 def place_in_time(source: Element) -> str:
@@ -70,3 +87,62 @@ def _held(net: Network, name: str) -> Network:
     node.table("A node that never changes")
     same = np.broadcast_to(np.eye(len(node.states)), net.shape(node))
     return edits.update_node(net, name, distribution=Table(same))
+
+
+def said_of_steps(dynamic: Element, plate: Element) -> dict[str, str]:
+    """For `verbatim`: the number of steps and the drawing of the plate."""
+    found = kept(dynamic, "dynamic", _SLICES) if dynamic.attributes else {}
+    return found | ({_PLATE: plate.text} | kept(plate, "plate", _MARGINS) if plate.text else {})
+
+
+def steps_of(net: Network) -> Steps:
+    shadows = {node.previous: (node.name, node.position, node.colour) for node in net if node.previous}
+    return Steps(shadows, {node.name: node.parents for node in net if node.first}, net.names)
+
+
+def with_steps(net: Network, steps: Steps) -> Network:
+    """As far as they still fit, since another program may have changed the arcs."""
+    for source, (name, position, colour) in steps.shadows.items():
+        if shadow := net.shadows.get(source):
+            net = net.with_nodes([replace(net[shadow], position=position, colour=colour)])
+            net = net if name in net else edits.rename_node(net, shadow, name)
+    for name, parents in steps.parents.items():
+        if name in net and parents != net[name].parents and sorted(parents) == sorted(net[name].parents):
+            net = edits.reorder_parents(net, name, parents)
+    same = sorted(steps.order) == sorted(net.names)
+    return replace(net, nodes=tuple(net[name] for name in steps.order)) if same else net
+
+
+def in_plate(net: Network) -> list[str]:
+    """The nodes that repeat: all but those that could be read as `_held`. A plain network has none."""
+    if not net.temporal:
+        return []
+    held: set[str] = set()
+    for name in net.first_step.order:
+        node, shadow = net[name], net.shadows.get(name)
+        own = node.distribution
+        if shadow and tuple(net.children[shadow]) == (name,) and node.parents[-1] == shadow:
+            same = isinstance(own, Table) and own == Table(np.broadcast_to(np.eye(own.shape[-1]), own.shape))
+            if same and held.issuperset(node.parents[:-1]) and not node.decision:
+                held.add(name)
+    # Without a plate, the file would be read as a plain network.
+    return [name for name in net.variable_names if name not in held] or list(net.variable_names)
+
+
+def later_steps(net: Network, spelt: Mapping[str, Spelt], plated: Iterable[str]) -> Element:
+    children = []
+    for name in (name for name in plated if net[name].first):
+        ordinary = net.first_step[name].parents
+        earlier = [parent for parent in net[name].parents if parent not in ordinary]
+        node = edits.reorder_parents(net, name, [*ordinary, *earlier])[name]
+        family = [spelt[net[member].previous or member] for member in node.family]
+        children.append(later_definition(node, family, len(earlier)))
+    return element("dynamic", "", children, **handed_back(net.verbatim, "dynamic", _SLICES))
+
+
+def plate_element(verbatim: Verbatim, icons: Iterable[Element]) -> Element:
+    """As GeNIe drew it, or else round these icons."""
+    left, top, right, bottom = Box.enclosing([box for icon in icons if (box := box_of(icon))])
+    edges = max(0, left - _ROOM), max(0, top - _ROOM), right + _ROOM, bottom + _ROOM
+    text = verbatim.get(_PLATE) or " ".join(str(round(edge)) for edge in edges)
+    return element("plate", text, **handed_back(verbatim, "plate", _MARGINS))

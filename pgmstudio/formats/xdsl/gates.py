@@ -13,6 +13,7 @@ import numpy as np
 from pgmstudio.errors import FileError
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.tables import Family
+from pgmstudio.formats.writing import run_text
 from pgmstudio.formats.xdsl.markup import element, words
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.model import Distribution, Node
@@ -72,5 +73,5 @@ def gate_elements(gate: Gate, orders: Sequence[Sequence[int]]) -> list[Element]:
     parameters = np.vstack([*rows, gate.base])[:, list(orders[-1])]
     return [
         *([element("strengths", " ".join(map(str, strengths)))] if strengths else []),
-        element("parameters", " ".join(map(repr, parameters.ravel().tolist()))),
+        element("parameters", run_text(parameters)),
     ]

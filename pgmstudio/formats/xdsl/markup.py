@@ -23,7 +23,12 @@ def legal_id(text: str) -> str:
 def element(tag: str, text: str = "", children: Iterable[Element] = (), /, **attributes: str) -> Element:
     """As `xmltree` would give it. Empty attributes are left out."""
     named = {name.upper(): _one_line(value) for name, value in attributes.items() if value}
-    return Element(tag.upper(), named, 0, list(children), [_allowed(text)] if text else [])
+    return Element(tag.upper(), named, 0, list(children), _allowed(text).strip())
+
+
+def ready(text: str) -> Element:
+    """Stands for markup that is written already."""
+    return Element("", {}, 0, [], text)
 
 
 def _allowed(text: str) -> str:
@@ -82,7 +87,8 @@ def handed_back(verbatim: Verbatim, place: str, usual: Mapping[str, str]) -> dic
 
 
 def markup(each: Element, margin: str = "") -> str:
-    tag = each.tag.lower()
+    if not (tag := each.tag.lower()):
+        return margin + each.text.replace("\n", "\n" + margin)
     opening = f"{margin}<{tag}"
     for name, value in each.attributes.items():
         opening += f' {name.lower()}="{value if value.isalnum() else escape(value)}"'

@@ -7,13 +7,20 @@ import numpy as np
 
 from pgmstudio.errors import FileError, ModelError, suggest
 from pgmstudio.formats import conversion, records, xmltree
-from pgmstudio.formats.private import Fields, with_rows
+from pgmstudio.formats.private import Fields, pruned, with_rows
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
 from pgmstudio.formats.tables import Family, in_bulk
 from pgmstudio.formats.xdsl.definitions import KINDS, Definition
 from pgmstudio.formats.xdsl.drawing import Sheet
-from pgmstudio.formats.xdsl.dynamic import check_dynamic, over_time, place_in_time
+from pgmstudio.formats.xdsl.dynamic import (
+    Steps,
+    check_dynamic,
+    over_time,
+    place_in_time,
+    said_of_steps,
+    with_steps,
+)
 from pgmstudio.formats.xdsl.extras import built, converted, extras_of, meaning, user_properties
 from pgmstudio.formats.xdsl.gates import gate_of
 from pgmstudio.formats.xdsl.markup import element, id_of, kept, legal_id, numbers, prose_in, words
@@ -64,7 +71,8 @@ def loads(data: bytes, reading: Reading) -> Network:
     _omit_unread(root, sheet, definitions, reading)
     scale = meaning(extras, "scale", None, float) or 1
     sheet.spread(scale if 1 < scale <= MAX_SPREAD else 1)
-    families = {name: _family(each, definitions, reading) for name, each in definitions.items()}
+    ids = {name: each.ids for name, each in definitions.items()}
+    families = {name: _family(each, ids, reading) for name, each in definitions.items()}
     tables, nodes = _sound_tables(definitions, families), {}
     for name, each in definitions.items():
         with each.source.locating():
@@ -73,6 +81,7 @@ def loads(data: bytes, reading: Reading) -> Network:
             nodes[name] = _node(each, definitions, each.fields(icon, costs.get(name)), given, reading)
     said: Fields = said_of_network(root, sheet) | {"cases": _cases(root, definitions, nodes, reading)}
     order = meaning(extras, "nodes", list(nodes), list[str]) or []
+    steps = meaning(extras, "steps", None, Steps)
     listed = [nodes[name] for name in (order if sorted(order) == sorted(nodes) else nodes)]
 
     def make(fields: Fields) -> Network:
@@ -88,7 +97,8 @@ def loads(data: bytes, reading: Reading) -> Network:
     unused = [each for each in _part(root, "NODES").children if id_of(each) not in definitions]
     names = {name: each.name for name, each in definitions.items()}
     net = with_genie_parts(net, _genie(root), sheet, unused, names)
-    return over_time(net, _part(root, "DYNAMIC"), definitions, later)
+    net = over_time(net, _part(root, "DYNAMIC"), definitions, later)
+    return with_steps(net, steps) if steps else net
 
 
 def root_attributes(title: str) -> dict[str, str]:
@@ -104,6 +114,7 @@ def said_of_network(root: Element, sheet: Sheet) -> Fields:
     verbatim |= user_properties(_part(root, "PROPERTIES")) | (
         {OWN_CASES: "true"} if root.all("CASES") else {}
     )
+    verbatim |= said_of_steps(_part(root, "DYNAMIC"), _part(genie, "PLATE"))
     notes = [{key: value for key, value in note.items() if value != {}} for note in sheet.notes]
     return {"title": title, "description": prose_in(genie, "COMMENT"), "notes": notes, "verbatim": verbatim}
 
@@ -129,7 +140,7 @@ def _definitions(root: Element, reading: Reading) -> dict[str, Definition]:
                 reading.set_aside("utilities", name)
             elif place_in_time(source) == "terminal":
                 lacking[name] = "terminal"
-                reading.omit("nodes that follow only the last time step", name, standing=True)
+                reading.set_aside("nodes that follow only the last time step", name)
             elif source.tag not in KINDS:
                 lacking[name] = _LACKING.get(source.tag, f"<{source.tag.lower()}>")
                 reading.set_aside(f"{lacking[name]} nodes", name)
@@ -161,13 +172,8 @@ def _definitions(root: Element, reading: Reading) -> dict[str, Definition]:
     return found
 
 
-def _family(own: Definition, definitions: Mapping[str, Definition], reading: Reading) -> Family:
+def _family(own: Definition, states: Mapping[str, list[str]], reading: Reading) -> Family:
     with own.source.locating():
-        for parent in own.parents:
-            if parent not in definitions:
-                hint = suggest(parent, definitions)
-                raise FileError(f"The parent “{parent}” of “{own.id}” is not a node.{hint}")
-        states = {name: definitions[name].ids for name in (*own.parents, own.id)}
         return Family(own.id, own.parents, states, reading)
 
 
@@ -185,6 +191,12 @@ def _node(
     members = [*parents, own]
     given = _ordered(read, members)
     names = [each.name for each in parents]
+    if not (own.extras or said["intervals"]):
+        # Only what was read from a private property needs a record to check it.
+        fields = pruned(said)
+        if "position" in fields:
+            fields["position"] = tuple(map(float, fields["position"]))
+        return Node(own.name, tuple(own.states), tuple(names), given, **fields)
     if "distribution" in own.extras:
         said = said | {"distribution": own.fingerprint(parents)}
 
@@ -227,7 +239,7 @@ def _distribution(source: Element, family: Family, reading: Reading) -> Distribu
 
 def _ordered(given: Distribution, members: list[Definition]) -> Distribution:
     """Undoes what the writer did to the states of the parents and of the node."""
-    if all(each.order == list(range(len(each.ids))) for each in members):
+    if all(each.states is each.ids for each in members):
         return given
     orders = [each.order for each in members]
     for axis, order in enumerate(orders[:-1]):

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
+from msgspec.structs import replace
+
+from pgmstudio.formats.carried import WITHIN
 from pgmstudio.formats.xdsl.drawing import NOTE_WIDTH, Sheet, sheet_of
 from pgmstudio.formats.xdsl.markup import id_of, prose, prose_in
 from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.boxes import Box
 from pgmstudio.model import Point
 
-#: In `verbatim`: the submodel that a node or note is in, and the one that a note is the heading of.
-WITHIN, HEADING = "xdsl within", "xdsl heading"
+#: In `verbatim`: the submodel that a note is the heading of.
+HEADING = "xdsl heading"
 #: Stands for the main drawing among the identifiers of submodels.
 MAIN = ""
 
