@@ -6,13 +6,15 @@ from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from pgmstudio.analysis.versions import compare
 from pgmstudio.errors import FileError, LossyFormat
 from pgmstudio.formats import FORMATS, dne, losses, read, save, unseen, xdsl
 from pgmstudio.formats.comparison import differences
 from pgmstudio.formats.files import parse
 from pgmstudio.graph.layout import drawn
-from pgmstudio.model import Network, Node, Table, edits
+from pgmstudio.model import Network, Node, Role, Table, edits
 from pgmstudio.model.kinds.gate import Gate
 from tests.formats.models import rich_networks
 
@@ -184,15 +186,49 @@ def test_public_genie_files_lose_nothing(shared):
     assert compared >= 6
 
 
-@settings(max_examples=25)
-@given(rich_networks())
-def test_the_losses_of_a_bare_model_are_those_found_by_reading_it_back(rich):
+AWKWARD = st.text() | st.text(' \\n"%{}()<>&;=/*\n\r\t\0é≥node')
+
+
+@settings(max_examples=60)
+@given(
+    rich_networks(), st.lists(AWKWARD, min_size=3, max_size=3) | st.just([]), st.sampled_from([None, *Role])
+)
+def test_the_losses_that_are_known_beforehand_are_those_found_by_reading_back(rich, texts, role):
+    words = dict(zip(("title", "description", "source"), texts, strict=False))
     tables = (Table(node.distribution.expanded().probabilities) for node in rich)
     nodes = [
-        Node(n.name, n.states, n.parents, t, position=n.position) for n, t in zip(rich, tables, strict=True)
+        Node(n.name, n.states, n.parents, t, position=n.position, role=role, **words)
+        for n, t in zip(rich, tables, strict=True)
     ]
-    net = Network(nodes, rich.title)
+    net = Network(nodes, **{"title": rich.title} | words)
     for known in FORMATS:
         if known.writable and known.loads:
             back = parse(known.dumps(net)).network
             assert losses(net, f"a{known.extensions[0]}") == differences(net, back), known.name
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "changes"),
+    [
+        (GENIE, "700 150", "700 151", [("changed", "GeNIe's utility “Gain”")]),
+        (GENIE, "<name>Row</name>", "<name>Furrow</name>", [("changed", "GeNIe's submodel “Row”")]),
+        (GENIE, "30 130 110 170", "50 140 130 180", []),
+        (NETICA, "(700, 150)", "(700, 151)", [("changed", "Netica's utility “Gain”")]),
+        (NETICA, "Rain) = Rate", "Rain) = 1 - Rate", [("changed", "Netica's equation")]),
+        (NETICA, 'equation = "p (Crop | Rain) = Rate";', "", [("removed", "Netica's equation")]),
+        (NETICA, "(400, 260)", "(420, 280)", []),
+        (NETICA, "size= 14", "size= 9", []),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_versions_differ_by_what_they_carry_but_not_by_its_drawing(text, old, new, changes):
+    assert old in text
+    found = compare(shown(text), shown(text.replace(old, new))).changes
+    assert [(change.how, change.what) for change in found] == changes
+    assert all(change.old != change.new for change in found)
+
+
+def test_versions_differ_by_a_nodes_submodel():
+    moved = GENIE.replace(wet := icon("Wet", "10 10 90 50"), "").replace("<submodel", wet + "<submodel", 1)
+    (change,) = compare(shown(GENIE), shown(moved)).changes
+    assert (change.node, change.what, change.old, change.new) == ("Wet", "submodel", "Field", "")

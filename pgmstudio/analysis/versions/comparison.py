@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from pgmstudio.analysis.versions.changes import Change, Difference, How
 from pgmstudio.analysis.versions.numbers import changed_numbers
 from pgmstudio.analysis.versions.renames import Renames, follow_renames
 from pgmstudio.analysis.versions.saved import changed_cases, changed_checks
+from pgmstudio.formats import carried
 from pgmstudio.model import Network, Node
 from pgmstudio.model.intervals import wording
 from pgmstudio.progress import Progress, unwatched
 
 #: The most rows of one table that are listed, unless the caller says otherwise.
 LISTED_ROWS = 50
+#: How many characters of a carried part are shown.
+_SHOWN = 80
 
 _TEXTS: dict[str, Callable[[Any], str]] = {
     "title": lambda owner: owner.title,
@@ -35,6 +39,10 @@ _DETAILS: dict[str, Callable[[Node], str]] = {
         for state, each in sorted(zip(node.states, node.intervals, strict=False))
         if each
     ),
+    "labels of states": lambda node: _by_state(node.state_titles),
+    "values of states": lambda node: _by_state(node.state_values),
+    "decision": lambda node: "yes" * node.decision,
+    "submodel": lambda node: node.verbatim.get(carried.WITHIN, ""),
     "locked": lambda node: {None: "", True: "yes", False: "no"}[node.locked],
 }
 
@@ -47,7 +55,7 @@ def compare(
         net.require_plain("Comparing versions", "Only tables of probabilities are compared.")
     renames = follow_renames(old, new)
     old = renames.network
-    changes = list(_details(_TEXTS, old, new, "The model"))
+    changes = [*_details(_TEXTS, old, new, "The model"), *_carried(old, new, "The model")]
     for done, node in enumerate(new):
         progress(done / len(new))
         if node.name in old:
@@ -55,6 +63,7 @@ def compare(
             changes += _arcs(old, new, node.name)
             changes += changed_numbers(old, new, node.name, rows)
             changes += _details(_DETAILS, old[node.name], node, node.label, node.name)
+            changes += _carried(old[node.name], node, node.label, node.name)
         else:
             changes.append(Change("node", How.ADDED, node.label, "node", "", _states(node), node.name))
             changes += _arcs(old, new, node.name)
@@ -107,6 +116,31 @@ def _details(
     for what, read in details.items():
         if read(old) != read(new):
             yield Change("detail", How.CHANGED, subject, what, str(read(old)), str(read(new)), node)
+
+
+def _carried(
+    old: carried.Owner, new: carried.Owner, subject: str, node: str | None = None
+) -> Iterator[Change]:
+    """Utilities, equations and the like, which no answer here depends on but their own program's do."""
+    before, after = carried.contents(old), carried.contents(new)
+    for what in before | after:
+        if (was := before.get(what, "")) != (now := after.get(what, "")):
+            how = How.CHANGED if was and now else How.ADDED if now else How.REMOVED
+            yield Change("detail", how, subject, what, *_where_they_differ(was, now), node)
+
+
+def _where_they_differ(was: str, now: str) -> tuple[str, str]:
+    first = next((at for at, (one, other) in enumerate(zip_longest(was, now)) if one != other), 0)
+    start = max(0, first - _SHOWN // 4)
+    old, new = (
+        "…" * bool(start) + text[start : start + _SHOWN] + "…" * (len(text) > start + _SHOWN)
+        for text in (was, now)
+    )
+    return old, new
+
+
+def _by_state(values: Mapping[str, object]) -> str:
+    return "; ".join(f"{state}: {values[state]}" for state in sorted(values))
 
 
 def _states(node: Node) -> str:
