@@ -67,6 +67,12 @@ def test_the_chest_clinic_is_as_lauritzen_and_spiegelhalter_drew_it():
     assert (len(factors.shapes), len(factors.lines)) == (16, 16)
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(32, 40), (40, 32)])
+def test_a_lattice_too_large_to_solve_has_cliques_as_wide_as_its_shorter_side(rows, columns):
+    tree = junction_tree(pgm.lattice(rows, columns))
+    assert tree.too_large and len(tree.cliques[0].members) == 33
+
+
 def test_a_model_of_gates_that_is_too_large_to_solve_has_a_tree():
     tree = junction_tree(pgm.load("medical-noisy-or"))
     assert len(tree.owners) == len(tree.structure.sizes)

@@ -79,7 +79,11 @@ def junction_tree(net: Network, progress: Progress = unwatched) -> JunctionTree:
     structure = lower(net).structure
     sizes, scopes, sweep = structure
     order = best_order(sizes, scopes, 2 * DEFAULT_MEMORY, portion(progress, 0, 0.5), sweep=sweep).order
-    if too_large := len(order) < len(sizes):
+    too_large, grid = len(order) < len(sizes), net.lattice
+    if too_large and grid:
+        # Cell by cell across the shorter side, as a search takes long and ends with wider cliques.
+        order = sorted(range(len(sizes)), key=lambda at: at % grid.columns if grid.columns > grid.rows else 0)
+    elif too_large:
         onward = portion(progress, 0.5, 1)
         order = best_order(sizes, scopes, _MOST_CELLS, onward, sweep=sweep, hurried=True).order
     named = [(node.name, node.label) for node in net.variables]
