@@ -13,7 +13,7 @@ from pgmstudio.formats.samples import sample_bytes, sample_names
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
-from .controls import Column
+from .controls import Column, down
 from .dialogs import fit_to_screen
 from .export import thumbnail
 from .jobs import Jobs
@@ -41,9 +41,7 @@ class Gallery(QDialog):
         page = Column("Examples")
         page.column.addLayout(grid)
         page.column.addStretch()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(page)
+        down(page, on=self)
         fit_to_screen(self, QSize(grid.sizeHint().width() + 44, 2 * TILE_HEIGHT + 46), parent)
         self.finished.connect(lambda: jobs.cancel(_LANE))
         self._fill_in_turn(jobs, list(self.tiles))

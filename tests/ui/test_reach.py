@@ -1,4 +1,6 @@
-"""Every control of every panel, tab, kind and page has a tooltip, a name and a route by keyboard."""
+"""Every control of every panel, tab, kind and page fits a small screen, and has a tooltip, a name
+and a route by keyboard.
+"""
 
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton, QTabBar
@@ -10,12 +12,14 @@ from pgmstudio.ui.kinds.editors import EDITORS, offers
 from pgmstudio.ui.lattice.view import LatticeView
 from pgmstudio.ui.menu_bar import PLACES
 from pgmstudio.ui.origin import Origin
-from tests.ui import reach
+from tests.ui import clipping, reach
 
 
 class Tour:
     def __init__(self, studio):
         self.studio, self.window, self.faults = studio, studio.window, {}
+        self.window.resize(clipping.SMALL_WINDOW)
+        self.window.docks.fit()
         self.keys = {
             keys.toString()
             for command, action in self.window.commands
@@ -37,7 +41,7 @@ class Tour:
         self.inspect(tabs, tabs.tabBar(), where or tabs.tabText(tabs.currentIndex()))
 
     def inspect(self, top, first, where):
-        for fault in reach.faults(top, first, self.keys):
+        for fault in (*clipping.faults(top), *reach.faults(top, first, self.keys)):
             self.faults.setdefault(fault, where)
 
     def every_tab(self, tabs):

@@ -10,9 +10,11 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFrame, QVBoxLayout
+from PySide6.QtGui import QPen
+from PySide6.QtWidgets import QFrame
 
 from .. import theme
+from ..controls import down
 from ..text import describe
 
 
@@ -48,9 +50,7 @@ class Plot(QFrame):
         self.legend = self.item.addLegend(offset=(-10, 6))
         self._labels = {"bottom": x_label, "left": y_label}
         self._lines: list[tuple[pg.PlotDataItem, str, bool]] = []
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.view)
+        down(self.view, on=self)
         self._restyle()
 
     def set_labels(self, x_label: str, y_label: str) -> None:
@@ -77,8 +77,13 @@ class Plot(QFrame):
         marks = {"symbol": "o", "symbolSize": 6, "symbolPen": None} if points else {}
         line = self.item.plot(x, y, name=escape(name) or None, antialias=True, connect="finite", **marks)
         self._lines.append((line, colour, dashed))
-        _colour(line, colour, dashed)
+        self._colour(line, colour, dashed)
         return line
+
+    def pen(self, colour: str, width: int = 1) -> QPen:
+        """pyqtgraph counts a pen's width in the screen's own pixels, which halves it at double scale."""
+        made: QPen = pg.mkPen(getattr(theme.colours(), colour), width=width * self.devicePixelRatioF())
+        return made
 
     def clear(self) -> None:
         self._lines.clear()
@@ -100,15 +105,14 @@ class Plot(QFrame):
             axis = self.item.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=theme.font(11), tickLength=4, textFillLimits=[(0, 0.5)])
-            axis.setPen(colours.border)
+            axis.setPen(self.pen("border"))
             axis.setTextPen(colours.muted)
             axis.setLabel(escape(text), **{"color": colours.muted, "font-size": "12px"})
         for entry in self._lines:
-            _colour(*entry)
+            self._colour(*entry)
 
-
-def _colour(line: pg.PlotDataItem, colour: str, dashed: bool) -> None:
-    value = getattr(theme.colours(), colour)
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    line.setPen(pg.mkPen(value, width=1 if dashed else 2, style=style))
-    line.setSymbolBrush(value)
+    def _colour(self, line: pg.PlotDataItem, colour: str, dashed: bool) -> None:
+        pen = self.pen(colour, 1 if dashed else 2)
+        pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        line.setPen(pen)
+        line.setSymbolBrush(pen.color())

@@ -13,11 +13,10 @@ from pgmstudio.model.kinds import Kind
 from pgmstudio.model.problems import node_problems
 from pgmstudio.notation import counted
 
-from ..controls import Column, button
+from ..controls import Column, Message, button
 from ..focus import tab_stops
 from ..panels.page import Line
 from ..session import Session
-from ..text import label
 from .base import KindEditor
 from .chooser import TABLE
 from .editors import EDITORS
@@ -36,7 +35,7 @@ class KindPane(QWidget):
         self._holder = Column("Numbers of the kind", self)
         self._holder.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._holder.column.setContentsMargins(0, 0, 0, 0)
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self.caption, self.problem = Line("muted"), Line("small")
         self.toggle = button(
             "Preview", "Show or hide the table that these numbers give", self._toggle, "small"
@@ -182,7 +181,6 @@ class KindPane(QWidget):
 
     def _show_error(self, message: str) -> None:
         self.error.setText(message)
-        self.error.setVisible(bool(message))
 
 
 def _converted(network: Network, node: Node, title: str) -> Distribution:

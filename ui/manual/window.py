@@ -2,20 +2,14 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFont, QKeySequence
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from pgmstudio.notation import counted
 
 from .. import theme
-from ..controls import button
+from ..controls import across, button, down, lay_out_page
 from ..dialogs import fit_to_screen
-from ..text import describe, literal
+from ..text import describe, label, literal
 from .pages import INDEX, Page, contents, text_of
 from .reader import Reader
 
@@ -43,9 +37,9 @@ class Manual(QWidget):
         self.back = button("Back", "Return to where you were (Alt+Left)", self.reader.go_back)
         self.search = QLineEdit(placeholderText="Find in the manual", clearButtonEnabled=True)
         describe(self.search, "Find in the manual", "List the pages that have these words (Ctrl+F)")
-        self.pages = QListWidget()
+        self.pages = QListWidget(objectName="contents")
         describe(self.pages, "Pages", "The pages of the manual, by topic")
-        self.message = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._items: dict[str, QListWidgetItem] = {}
         self._groups: list[tuple[QListWidgetItem, list[Page]]] = []
@@ -90,14 +84,8 @@ class Manual(QWidget):
         self.pages.setFixedWidth(250)
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.search.setFixedWidth(250)
-        bar = QHBoxLayout()
-        bar.addWidget(self.back)
-        bar.addWidget(self.message, 1)
-        grid = QGridLayout(self)
-        grid.addWidget(self.search, 0, 0)
-        grid.addWidget(self.pages, 1, 0)
-        grid.addLayout(bar, 0, 1)
-        grid.addWidget(self.reader, 1, 1)
+        reading = down(across(self.back, (self.message, 1)), self.reader)
+        lay_out_page(self, across(down(self.search, self.pages), (reading, 1)))
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         if item is not None and item.data(_FILE):
@@ -131,7 +119,7 @@ class Manual(QWidget):
 
     def _count(self) -> None:
         count = len(self._listed())
-        found = f"Found on {count} {'page' if count == 1 else 'pages'}. Enter goes to the next place."
+        found = f"Found on {counted(count, 'page')}. Enter goes to the next place."
         self.message.setText("" if not self._sought() else found if count else "No page has these words.")
 
     def _find_next(self) -> None:

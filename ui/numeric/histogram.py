@@ -109,10 +109,10 @@ class Histogram(Plot):
     def _recolour(self) -> None:
         colours = theme.colours()
         self._chosen = max(0, min(self._chosen, len(self.lines) - 1))
-        self._bars.setOpts(brush=colours.accent, pen=pg.mkPen(colours.surface))
+        self._bars.setOpts(brush=colours.accent, pen=self.pen("surface"))
         for index, line in enumerate(self.lines):
-            line.setPen(colours.diagnosis, width=5 if self.hasFocus() and index == self._chosen else 3)
-            line.setHoverPen(colours.diagnosis, width=5)
+            line.setPen(self.pen("diagnosis", 5 if self.hasFocus() and index == self._chosen else 3))
+            line.setHoverPen(self.pen("diagnosis", 5))
             line.label.fill = pg.mkBrush(QColor(colours.surface))
             line.label.setColor(colours.text)
 

@@ -84,15 +84,18 @@ class DiagramView(Camera):
     def _paint_area(self, painter: QPainter, area: QRectF) -> None:
         colours, close = theme.colours(), self.zoom >= _TEXT_ZOOM
         painter.fillRect(area, QColor(colours.canvas))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(self.diagram.lines) < 1000)
-        painter.setPen(QPen(QColor(colours.arc), 0))
-        painter.drawLines(self._lines[False])
-        painter.setPen(QPen(QColor(colours.diagnosis), 0, Qt.PenStyle.DashLine))
-        painter.drawLines(self._lines[True])
+        # Many lines are quick to draw only as rough hairlines.
+        few = len(self.diagram.lines) < 1000
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
+        for added, lines in self._lines.items():
+            pen = self._pen(colours.diagnosis if added else colours.arc, 1 if few else 0)
+            pen.setStyle(Qt.PenStyle.DashLine if added else Qt.PenStyle.SolidLine)
+            painter.setPen(pen)
+            painter.drawLines(lines)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, close)
         shown = self._within(area)
         if not close:
-            painter.setPen(QPen(QColor(colours.arc), 0))
+            painter.setPen(self._pen(colours.arc, 0))
             painter.setBrush(QColor(colours.surface))
             painter.drawRects([self.rects[at] for at in shown])
             shown = [at for at in shown if self._is_lit(at) or self.diagram.shapes[at].weight > 0.1]
@@ -129,6 +132,12 @@ class DiagramView(Camera):
             return True
         return super().viewportEvent(event)
 
+    def _pen(self, colour: str, width: int) -> QPen:
+        """As wide at every zoom, and at every scale of the screen."""
+        pen = QPen(QColor(colour), width * self.devicePixelRatioF())
+        pen.setCosmetic(True)
+        return pen
+
     def _is_lit(self, at: int) -> bool:
         shape = self.diagram.shapes[at]
         if shape.kind in ("variable", "factor"):
@@ -148,9 +157,7 @@ class DiagramView(Camera):
         shape, rect, colours, lit = self.diagram.shapes[at], self.rects[at], theme.colours(), self._is_lit(at)
         fill = {"factor": colours.neutral, "separator": colours.raised}.get(shape.kind, colours.surface)
         radius = {"variable": rect.height() / 2, "clique": 8}.get(shape.kind, 0)
-        pen = QPen(QColor(colours.accent if lit else colours.arc), 2 if lit else 1)
-        pen.setCosmetic(True)
-        painter.setPen(pen)
+        painter.setPen(self._pen(colours.accent, 2) if lit else self._pen(colours.arc, 1))
         painter.setBrush(QColor(colours.accent_soft if lit else fill))
         painter.drawRoundedRect(rect, radius, radius)
         if shape.kind == "clique":

@@ -12,9 +12,9 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Network
 from pgmstudio.progress import Progress
 
-from ..controls import button
+from ..controls import Message, button
 from ..data.desk import DataDesk
-from ..text import describe, label
+from ..text import describe
 from .grid import Grid
 from .reading import BadValues
 from .source import Source
@@ -33,7 +33,7 @@ class Entry(QWidget):
         self._typing = False
         self.line, self.grid = QLineEdit(maxLength=2**30), Grid()
         describe(self.line, "Sequence", "The values in order, with spaces between them and ? for a gap")
-        self.error = label(kind="error", wrap=True)
+        self.error = Message("error")
         self.error.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         paste = button("Paste", "Take the sequence from the clipboard: a line or a table", self.paste)
         self._clear = button("Clear", "Empty the sequence", desk.close)
@@ -66,7 +66,6 @@ class Entry(QWidget):
 
     def complain(self, error: StudioError | None) -> None:
         self.error.setText(str(error or ""))
-        self.error.setVisible(error is not None)
 
     def mark(self, bad: BadValues | None) -> None:
         table = self.grid.table

@@ -32,7 +32,7 @@ from .stretch_list import StretchList
 
 _MOST_NODES = 8
 _FURTHEST_AHEAD = 100_000
-_HINT = "Point at the chart, or use the arrow keys, to read a step. Scroll or press + to zoom; drag to move."
+_HINT = "Point, or press ← →, to read a step. Scroll or + zooms; drag moves."
 
 
 def _steps_ahead(text: str) -> int:

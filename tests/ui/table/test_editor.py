@@ -246,6 +246,18 @@ def test_a_bare_one_is_never_guessed_in_another_table(table, session):
     assert rows(session, "Cough")[0] == [0.8, 0.2]
 
 
+def test_frozen_parents_keep_room_for_their_states(studio):
+    studio.window.resize(1366, 700)
+    studio.window.docks.fit()
+    studio.open("alarm")
+    studio.session.select(["VentLung"])
+    studio.settle()
+    view = studio.window.inspector.table.rows.view
+    assert view.frozen.isVisible()
+    for column, parent in enumerate(view.grid.parents):
+        assert view.columnWidth(column) > max(map(view.fontMetrics().horizontalAdvance, parent.state_labels))
+
+
 def test_parents_stay_in_sight_while_many_states_scroll(qtbot, session):
     parent = Node("p", tuple(map(str, range(40))), (), Table.placeholder((40,)))
     child = Node("c", tuple("abcdefghijklmnop"), ("p",), Table.placeholder((40, 16)))
