@@ -38,8 +38,9 @@ class Junction:
 
         self._full, self._lean = kernels.propagate, kernels.propagate_lean
         self.network, self.numbers, self.tree = network, numbers, tree
-        self.spans = spans_of(nodes)
-        self.variables = {name: (variable, network[name]) for variable, name in enumerate(self.spans)}
+        kept = [node for node in nodes if not node.is_factor]
+        self.variables = {node.name: (variable, node) for variable, node in enumerate(kept)}
+        self.spans = spans_of(kept)
         #: 0 for the states that are known never to occur, and otherwise 1.
         self.possible: Floats = np.ones(tree.shape.first_state[-1])
         #: Rows add up to 1 only within rounding, so probabilities of findings are relative to this total.
