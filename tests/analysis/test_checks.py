@@ -167,3 +167,17 @@ def test_the_command_exits_with_1_on_failure(tmp_path, capsys):
     pgm.save(asia(), tmp_path / "a.json")
     with pytest.raises(ModelError, match="no checks"):
         run(["check", str(tmp_path / "a.json")])
+
+
+def test_never_reports_the_probabilities_of_its_counter_example_and_passes_over_impossible_situations():
+    roles = {"either": Role.FINDING, "tub": Role.FINDING, "lung": Role.FINDING}
+    net = pgm.load("asia")
+    net = net.with_nodes(replace(node, role=roles.get(node.name, Role.INTERMEDIATE)) for node in net)
+    finding = ("tub", "yes")
+    checks = [Check(Expect.NEVER_LOWERS, name, ("yes",), finding=finding) for name in ("smoke", "xray")]
+    failed, held = outcomes(replace(net, checks=checks, cases=()))
+    assert failed.counter_example == {"either": "yes"}
+    before, after = (marginals(net, {"either": "yes"} | more)["smoke"][0] for more in ({}, dict([finding])))
+    assert f"falls from {before:.1%} to {after:.1%}" in failed.result
+    # Of nine situations, the three with “either: no” rule out tuberculosis.
+    assert "It held in 6 possible situations" in held.result

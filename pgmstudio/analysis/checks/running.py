@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, combinations, pairwise, product
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ from pgmstudio.analysis.wording.figures import percents_apart
 from pgmstudio.analysis.wording.phrases import clause
 from pgmstudio.errors import ImpossibleFindings, ModelError, StudioError
 from pgmstudio.graph.trails import active_trail
-from pgmstudio.model import Check, Expect, Findings, Network, Node
+from pgmstudio.model import Check, Expect, Findings, Network, Node, RuledOut
 from pgmstudio.model.findings import with_finding
 from pgmstudio.notation import counted, percent
 from pgmstudio.progress import Progress, stages, unwatched
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 TOLERANCE = 1e-9
 #: The most combinations of further findings that a check of “never” tries.
 MAX_COMBINATIONS = 500
+
+_Sides = list[tuple[float, Mapping[str, Mapping[str, float]]]]
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,9 @@ class _Trial:
         if case and case.lost:
             raise ModelError("An edit removed or weakened findings of its case, which needs an update.")
         self._findings: Findings = case.findings if case else {}
+        #: The findings for which `_sides` hold: before the check's own finding is made, and after.
+        self._sided: object = None
+        self._sides: list[_Sides] = []
 
     def run(self, progress: Progress) -> Outcome:
         check = self._check
@@ -129,6 +135,39 @@ class _Trial:
         name, state = self._check.finding
         return self._chance(with_finding(others, name, None)), self._chance({**others, name: state})
 
+    def _effect_if_possible(self, others: Findings, saved: str) -> tuple[float, float] | None:
+        """Bayes' rule brings in the last further finding, so settings that differ in it share queries."""
+        assert self._check.finding is not None
+        if saved or len(others) == len(self._findings):
+            with suppress(ImpossibleFindings):
+                return self._effect(others)
+            return None
+        (name, state), (*rest, (test, result)) = self._check.finding, others.items()
+        if rest != self._sided:
+            both = (with_finding(dict(rest), name, each) for each in (None, state))
+            self._sided, self._sides = rest, [self._by_side(findings) for findings in both]
+        chances = []
+        for sides in self._sides:
+            inside, outside = (weight and weight * beliefs[test][result] for weight, beliefs in sides)
+            if not inside + outside:
+                return None
+            chances.append(inside / (inside + outside))
+        return chances[0], chances[1]
+
+    def _by_side(self, findings: Findings) -> _Sides:
+        """For the check's states and for the others: their chance, and the beliefs if that side is true."""
+        node, states = self._net[self._check.node], self._check.states
+        try:
+            belief = self._engine.exact_query(findings)[node.name]
+        except ImpossibleFindings:
+            return [(0, {}), (0, {})]
+        rest = [state for state in node.states if state not in states]
+        sides: _Sides = []
+        for own, other in ((states, rest), (rest, states)):
+            weight, known = share(belief, own), {**findings, node.name: RuledOut(*other)}
+            sides.append((weight, self._engine.exact_query(known) if weight else {}))
+        return sides
+
     def _never(self, progress: Progress) -> Outcome:
         check, net = self._check, self._net
         assert check.finding is not None
@@ -141,10 +180,9 @@ class _Trial:
         tried = moved = 0
         for done, (others, saved) in enumerate(settings):
             progress(done / len(settings))
-            try:
-                before, after = self._effect(others)
-            except ImpossibleFindings:
+            if (effect := self._effect_if_possible(others, saved)) is None:
                 continue
+            before, after = effect
             if (direction := _direction(before, after)) == wrong:
                 result = f"{self._where(others, saved)}, it {_move(before, after)}."
                 return self._outcome(False, result, probability, with_finding(others, check.finding[0], None))
