@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -20,6 +22,10 @@ PIPE_CLOSED = 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command or opens the window; gives the exit status. Only `python -X dev` shows a traceback."""
+    if arguments is None:
+        # Much of a short run would go on searching the libraries' objects for garbage, at both ends.
+        gc.set_threshold(20_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

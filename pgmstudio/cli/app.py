@@ -1,6 +1,6 @@
 """The table of commands. A new one is a function in a module of this package and an entry here."""
 
-from collections.abc import Iterable
+import ast
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Annotated
@@ -48,7 +48,15 @@ def _studio(
     """A studio for Bayesian networks. Without a command it opens the window, on MODEL if one is given."""
 
 
-def _app(commands: Iterable[str]) -> typer.Typer:
+def _summary(name: str) -> str:
+    """The first line of a command's docstring, without importing it and most of the library too."""
+    module, function = COMMANDS[name].split(":")
+    source = ast.parse(Path(__file__).with_name(f"{module}.py").read_bytes())
+    found = next(each for each in source.body if isinstance(each, ast.FunctionDef) and each.name == function)
+    return (ast.get_docstring(found) or "").partition("\n")[0]
+
+
+def _app(arguments: list[str]) -> typer.Typer:
     # Plain help and errors, because rich would read square brackets in them as markup.
     app = typer.Typer(
         add_completion=False,
@@ -58,15 +66,17 @@ def _app(commands: Iterable[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_studio)
-    for name in commands:
-        app.command(name)(resolve_name(f"pgmstudio.cli.{COMMANDS[name]}"))
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
+        # One that is not named is only listed. Given outright, its summary is wrapped and not cut short.
+        command = resolve_name(f"pgmstudio.cli.{COMMANDS[name]}") if name in arguments else lambda: None
+        app.command(name, short_help=_summary(name))(command)
     return app
 
 
 def run(arguments: list[str]) -> int:
     if not arguments[0].startswith("-") and arguments[0] not in COMMANDS:
         _refuse(*arguments)
-    app = _app(arguments[:1] if arguments[0] in COMMANDS else COMMANDS)
+    app = _app(arguments)
     try:
         typer.main.get_command(app).main(arguments, "pgmstudio")
     except SystemExit as end:

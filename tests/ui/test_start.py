@@ -121,3 +121,7 @@ def test_the_inspector_takes_room_only_while_a_node_is_selected(studio):
     studio.session.select(studio.session.network.names[:1])
     studio.settle()
     assert studio.window.inspector_dock.height() > idle + 100
+
+
+def test_the_list_of_commands_imports_none_of_them():
+    assert not imported_by("from pgmstudio.cli import main\nmain(['--help'])") & {"numpy", "rich"}
