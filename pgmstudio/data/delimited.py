@@ -36,7 +36,7 @@ def read(path: Path, notes: grid.Notes, skips: list[int]) -> Iterator[tuple[pl.D
     lines = list(islice(StringIO(text[: 2**21]), 5 * HEAD_ROWS))
     separator = _separator(lines, extension(path))
     head, ends = _head(lines, separator)
-    header = find_header([[re.sub(_GUARD, r"\1", cell) for cell in row] for row in head], notes)
+    header = find_header([list(map(_unguarded, row)) for row in head], notes)
     line = ends[header.end - 1] if header.end else 0
     body = text[sum(map(len, lines[:line])) :].encode()
     names = header.columns
@@ -197,6 +197,10 @@ def _is_stray(row: list[str], held: list[set[str]]) -> bool:
     kinds = enumerate(map(grid.kind_of_value, row)) if held else ()
     new = [(at, kind) for at, kind in kinds if kind and kind not in held[at]]
     return any(len(row) == 1 or any(kind in later for later in held[at + 1 :]) for at, kind in new)
+
+
+def _unguarded(cell: str) -> str:
+    return re.sub(_GUARD, r"\1", cell) if cell.startswith("'") else cell
 
 
 def _plain(frame: pl.DataFrame, block: bytes) -> pl.DataFrame:

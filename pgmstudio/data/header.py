@@ -106,7 +106,8 @@ def _is_word(cell: str) -> bool:
 
 
 def _is_numeric(cells: Row) -> bool:
-    return sum(kind_of_value(cell) == "0" for cell in cells) > 4 * sum(map(_is_word, cells))
+    tally = Counter(cells).items()
+    return sum(count * ((kind_of_value(cell) == "0") - 4 * _is_word(cell)) for cell, count in tally) > 0
 
 
 def _is_case(row: Row, below: Rows) -> bool | None:
@@ -121,11 +122,14 @@ def _is_case(row: Row, below: Rows) -> bool | None:
     differing = _over(row, [other for other in below if other != row])
     values, headings, labels, recurring = [], 0, 0, 0
     for (cell, held), (_, elsewhere) in zip(cells, differing, strict=True):
-        kinds = set(map(folded, held))
+        tally = Counter(held)
+        kinds = set(map(folded, tally))
         if cell in numbers or any(f"{no}{folded(cell)}" in kinds for no in ("no ", "not ", "non-", "no_")):
             continue
         is_unique = len(held) >= _ENOUGH and 2 * len(kinds) > len(held)
-        shapes = Counter(re.sub(r"\d+", "0", each) for each in held)
+        shapes: Counter[str] = Counter()
+        for each, count in tally.items():
+            shapes[re.sub(r"\d+", "0", each)] += count
         if cell in held or (held and not kind_of_value(cell)):
             values.append(cell)
             recurring += cell in elsewhere or not kind_of_value(cell)
@@ -160,7 +164,7 @@ def _holds_units(row: Row, below: Rows, *, any_words: bool) -> bool:
         # Dashes for “no unit”. Above words, or if it comes again, a dash is a value.
         dashed = [(cell, held) for cell, held in _over(row, below) if _is_word(cell)]
         return bool(dashed) and all(_is_numeric(held) and cell not in held for cell, held in dashed)
-    if any(cell in map(folded, held) for cell, held in cells):
+    if any(cell in map(folded, set(held)) for cell, held in cells):
         return False
     if all(_BRACKETED.fullmatch(cell) or _lists_values(cell, held) for cell, held in cells):
         return True

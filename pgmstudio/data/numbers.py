@@ -1,5 +1,7 @@
 """Numbers as tables spell them. “1,234” is a number only if its neighbours show what the comma means."""
 
+import re
+
 import polars as pl
 
 from pgmstudio.data.dataset import Dataset
@@ -97,6 +99,10 @@ def column_numbers(dataset: Dataset, column: str) -> pl.Series | None:
     set_aside = [*choices.missing, *(value for name, value in choices.values if name == column)]
     if set_aside:
         cells = cells.set(cells.cast(pl.String).is_in(set_aside).fill_null(False), None)
+    # Most columns show at once that they hold words, which spares polars some dozens of calls.
+    first = {str(cell).strip().lower() for cell in cells.head(50).to_list() if cell is not None}
+    if not cells.dtype.is_numeric() and not all(re.search(r"\d", t) for t in first - missing_marks(choices)):
+        return None
     read = NumberReader(dataset, column)
     for part in (cells.head(50), cells):
         numbers = read(part)

@@ -28,6 +28,8 @@ READINGS = {MISSING: Reading.MISSING, UNKNOWN: Reading.UNKNOWN, LEFT_OUT: Readin
 
 _CODES = {reading: code for code, reading in READINGS.items()}
 _USUAL_GAPS = ("?", "*", "NA", "N/A")
+#: So many texts are sooner looked up than read as numbers.
+_FEW = 20
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -86,7 +88,8 @@ class Coder:
         return pl.when(code < len(self._states)).then(code).otherwise(MISSING).cast(pl.Int8)
 
     def __call__(self, cells: pl.Series) -> Codes:
-        if self.node.continuous or (self.node.intervals and cells.dtype not in (pl.Enum, pl.Categorical)):
+        few = cells.dtype in (pl.Enum, pl.Categorical) or (cells.dtype == pl.String and len(cells) <= _FEW)
+        if self.node.continuous or (self.node.intervals and not few):
             return self._measured(cells)
         return self._named(cells)
 

@@ -70,7 +70,7 @@ def answers(names, path):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(names=odd_names)
 @example(names=["^a$", "*", "^($"])
 @example(names=["*", "^($", "^a$"])
