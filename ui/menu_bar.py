@@ -125,17 +125,33 @@ def _take_letters(menu: QMenu) -> None:
 def _give_letters(menu: QMenu) -> None:
     """Underline a different letter in each name: its shortcut's, its first, a word's first, or any."""
     _take_letters(menu)
-    waiting = [action for action in menu.actions() if action.text()]
-    taken: set[str] = set()
-    for pattern in ("(?i)\\b{key}", "^[A-Z]", r"\b(?!the\b)[A-Za-z](?=\w\w)", "[A-Za-z]"):
-        waiting = [action for action in waiting if not _underline(action, pattern, taken)]
+    actions = [action for action in menu.actions() if action.text()]
+    owners: dict[str, QAction] = {}
+
+    def seat(action: QAction, tried: set[str]) -> bool:
+        """If all its letters are taken, another name gives way."""
+        letters = [letter for letter in _letters(action, "[A-Za-z]") if letter not in tried]
+        for letter in sorted(letters, key=owners.__contains__):
+            if letter not in owners or seat(owners[letter], tried | set(letters)):
+                owners[letter] = action
+                return True
+        return False
+
+    for pattern in ("", "^[A-Z]", r"\b(?!the\b)[A-Za-z](?=\w\w)"):
+        for action in actions:
+            for letter in _letters(action, pattern):
+                if action not in owners.values():
+                    owners.setdefault(letter, action)
+    for action in actions:
+        if action not in owners.values():
+            seat(action, set())
+    for letter, action in owners.items():
+        text = action.text()
+        where = rf"\b{letter}" if re.search(rf"(?i)\b{letter}", text) else letter
+        action.setText(re.sub(f"(?i)(?={where})", "&", text, count=1))
 
 
-def _underline(action: QAction, pattern: str, taken: set[str]) -> bool:
-    text, key = action.text(), re.fullmatch("[A-Z]", action.shortcut().toString())
-    for found in re.finditer(pattern.format(key=key[0] if key else "(?!)"), text):
-        if (letter := found[0].lower()) not in taken:
-            taken.add(letter)
-            action.setText(f"{text[: found.start()]}&{text[found.start() :]}")
-            return True
-    return False
+def _letters(action: QAction, pattern: str) -> list[str]:
+    """Those of its name that match or, without a pattern, its shortcut if that starts a word."""
+    pattern = pattern or rf"(?i)\b{re.escape(action.shortcut().toString())}(?<=\b[a-z])(?=[a-z])"
+    return [letter.lower() for letter in re.findall(pattern, action.text()) if len(letter) == 1]

@@ -156,7 +156,7 @@ class Network:
         shadows = set(self.shadows.values())
         return self.with_only(at_first_step(node, shadows) for node in self.variables)
 
-    def require_static(self, purpose: str, reason: str = "Unroll it to a plain network first.") -> None:
+    def require_static(self, purpose: str, reason: str = "Unroll it to a plain model first.") -> None:
         """As `require_directed`, for a model that repeats: from one step to the next, or in a plate."""
         self.require_unplated(purpose)
         if self.temporal:

@@ -86,4 +86,4 @@ def _nearest(path: Path, samples: tuple[str, ...]) -> str:
         neighbours = [entry.name for entry in os.scandir(path.parent) if entry.is_file()]
     if len(path.parts) > 1 or not samples:
         return suggest(path.name, neighbours)
-    return suggest(path.name, [*neighbours, *samples]) or f" The samples are {', '.join(samples)}."
+    return suggest(path.name, [*neighbours, *samples]) or f" The examples are {', '.join(samples)}."

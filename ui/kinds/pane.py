@@ -97,7 +97,7 @@ class KindPane(QWidget):
             self.editor.commit()
 
     def take_focus(self) -> None:
-        stops = tab_stops(self._holder.widget())
+        stops = tab_stops(self._holder.viewport())
         typing = (each for each in stops if each.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled))
         next(typing, stops[0] if stops else self.toggle).setFocus(Qt.FocusReason.TabFocusReason)
 
