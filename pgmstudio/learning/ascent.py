@@ -18,13 +18,18 @@ Expected = TypeVar("Expected")
 #: Called with the start and the iteration, both from 0, and the objective as the iteration began.
 OnIteration = Callable[[int, int, float], None]
 
-#: An ascent has converged when a plain iteration gains less than this for each case.
-TOLERANCE = 1e-7
+#: An ascent has converged when so many iterations together gain less than this for each case. One small gain
+#: proves nothing: where hidden states start alike, EM creeps for a while before it finds their difference.
+TOLERANCE, _PATIENCE = 1e-7, 8
+#: A plain iteration that gains less than this share of the tolerance is enough on its own.
+_STILL = 1e-4
 #: A later start must win by this much, so that a tie does not swap the meanings of hidden states.
 _MARGIN = 0.5
 _STARTS_IF_HIDDEN = 5
 #: The first iterations are large and turn sharply, so they say little about where later ones lead.
 _PLAIN_ITERATIONS = 5
+#: The most plain iterations spent on finding out whether leaps ended on a saddle.
+_SECOND_LOOK = 200
 
 
 @dataclass(frozen=True)
@@ -76,10 +81,11 @@ class Ascent(Generic[Key, Expected]):
         self.numbers, self.converged = numbers, False
         self.trace: list[float] = []
         self._steps, self._start, self._leaper = steps, start, Leaper(steps.scales)
+        self._before_leaps: Mapping[Key, Distribution] | None = None
 
     def climb(self, effort: Effort, tolerance: float = TOLERANCE) -> None:
         """It may be called again, with a finer tolerance."""
-        gain, least = math.inf, tolerance * self._steps.cases
+        calm, least = False, tolerance * self._steps.cases
         while (done := len(self.trace)) < effort.limit:
             # Most ascents end long before the limit, so early iterations get most of the bar.
             progress = portion(
@@ -87,15 +93,43 @@ class Ascent(Generic[Key, Expected]):
             )
             progress(0)
             # A leap may gain little by bad luck, so only a plain iteration can tell the top.
-            leapt = done >= _PLAIN_ITERATIONS and gain > least and self._leap(portion(progress, 0, 0))
+            leapt = done >= _PLAIN_ITERATIONS and not calm and self._leap(portion(progress, 0, 0))
             if not leapt:
                 self._move(self.numbers, *self._steps.expect(self.numbers, progress))
+            if done == _PLAIN_ITERATIONS - 1:
+                self._before_leaps = self.numbers
             if effort.on_iteration:
                 effort.on_iteration(self._start, done, self.trace[-1])
-            gain = abs(self.trace[-1] - self.trace[-2]) if done else math.inf
-            if gain <= least and not leapt:
-                self.converged = True
-                return
+            calm, self.converged = self._calm(least), self._calm(TOLERANCE * self._steps.cases) and not leapt
+            if calm and self.converged:
+                if not self._left_saddle(portion(progress, 1, 1)):
+                    return
+                calm = self.converged = False
+
+    def _left_saddle(self, progress: Progress) -> bool:
+        """Leaps are drawn to any fixed point, even one with hidden states alike, which plain EM passes by.
+
+        So if they made states alike, plain iterations take the way again, in case it leads higher.
+        """
+        numbers, self._before_leaps = self._before_leaps, None
+        if numbers is None or not self._leaper.merged(numbers, self.numbers):
+            return False
+        last = -math.inf
+        for _ in range(_SECOND_LOOK):
+            progress(0)
+            objective, expected = self._steps.expect(numbers, progress)
+            if objective - last <= _STILL * TOLERANCE * self._steps.cases:
+                break
+            numbers, last = self._steps.maximise(numbers, expected), objective
+            if objective > self.trace[-1] + _MARGIN:
+                self.numbers, self.expected, self._leaper = numbers, expected, Leaper(self._steps.scales)
+                return True
+        return False
+
+    def _calm(self, least: float) -> bool:
+        trace = self.trace
+        still = len(trace) > 1 and abs(trace[-1] - trace[-2]) <= _STILL * least
+        return still or (len(trace) > _PATIENCE and abs(trace[-1] - trace[-1 - _PATIENCE]) <= least)
 
     def _leap(self, progress: Progress) -> bool:
         if (far := self._leaper.leap(self.numbers)) is None:

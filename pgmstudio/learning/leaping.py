@@ -27,6 +27,8 @@ _DAMPING = 1e-4
 _MOST_NUMBERS = 1_000_000
 #: No probability or variance leaps below this share of itself, as EM is slow to come back from near 0.
 _LEAST_SHARE = 0.1
+#: Two states have merged if their distance fell below this share of itself.
+_MERGED = 0.02
 
 
 class Leaper(Generic[Key]):
@@ -70,6 +72,18 @@ class Leaper(Generic[Key]):
 
     def overshot(self) -> None:
         self._reach = max(1.0, self._length / 4)
+
+    def merged(self, before: Mapping[Key, Distribution], after: Mapping[Key, Distribution]) -> bool:
+        """Whether two states of some parent have all but ceased to make a difference to a child."""
+        for key, own in after.items():
+            both = np.stack([self._coordinates(key, before[key]), self._coordinates(key, own)])
+            for axis in range(1, both.ndim - 1):
+                slices = np.moveaxis(both, axis, 1).reshape(2, both.shape[axis], -1)
+                for state in range(1, slices.shape[1]):
+                    was, now = np.linalg.norm(slices[:, :state] - slices[:, state, None], axis=-1)
+                    if (now < _MERGED * was).any():
+                        return True
+        return False
 
     def _coordinates(self, key: Key, own: Distribution) -> Floats:
         if isinstance(own, Table):

@@ -63,6 +63,36 @@ def test_a_hidden_class_is_recovered_from_placeholders():
         assert table(fit(truth, data, seed=seed), "C").probabilities[0] == pytest.approx(0.3, abs=0.04)
 
 
+def latent_class(signs, a, b):
+    table = Table([[a, 1 - a], [b, 1 - b]])
+    nodes = [Node(f"S{i}", ("y", "n"), ("C",), table) for i in range(signs)]
+    return Network([Node("C", ("a", "b"), (), Table([0.3, 0.7])), *nodes])
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_a_saddle_where_the_hidden_states_are_alike_is_not_taken_for_the_top(seed):
+    truth = latent_class(3, 0.7, 0.4)
+    blank = truth.with_nodes(replace(n, distribution=Table.placeholder(n.distribution.shape)) for n in truth)
+    data = draw(truth, 20_000, seed=0).codes.copy()
+    data[0] = -1
+    ours, top = (fit(net, Observations(data), seed=seed, restarts=1) for net in (blank, truth))
+    assert ours.converged and (np.diff(ours.trace) > -1e-7).all()
+    assert ours.log_likelihood == pytest.approx(top.log_likelihood, abs=0.1)
+
+
+@settings(max_examples=20)
+@given(networks(3, 5, zeros=0.2), st.integers(0, 9), st.integers(1, 40))
+def test_wherever_em_ends_locks_and_zeros_hold_and_the_seed_repeats_it(net, seed, limit):
+    net = edits.update_node(net, net.order[-1], locked=True)
+    data = gappy(net, 80, 0.3, net.order[:1])
+    one, two = (fit(net, data, prior_from="table", seed=seed, restarts=2, max_iterations=limit) for _ in "ab")
+    assert one.network == two.network and one.trace == two.trace and len(one.trace) <= limit
+    assert (np.diff(one.trace) > -1e-9).all() and one.network[net.order[-1]] == net[net.order[-1]]
+    for name, old in net.tables.items():
+        assert not table(one, name).probabilities[old.probabilities == 0].any()
+    assert not one.converged or one.trace[-1] - one.trace[-2] <= 1e-7 * 80
+
+
 def test_order_of_nodes_and_parents_does_not_matter():
     net = random_network(8, 7)
     data = gappy(net, 300, 0.2, net.order[:1])
