@@ -23,6 +23,7 @@ from pgmstudio.model.arrays import (
     merging,
     normalised,
 )
+from pgmstudio.model.tallies import by_cell, by_row
 
 if TYPE_CHECKING:
     from pgmstudio.model.distribution import Distribution
@@ -64,25 +65,6 @@ def _row_marks(marks: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
 def _unmarked(shape: tuple[int, ...]) -> NDArray[np.uint8]:
     """Marks for a table of this shape, which are read-only because bytes are, and so can be shared."""
     return np.ndarray((*shape[:-1], 1), np.uint8, bytes(math.prod(shape[:-1])))
-
-
-def _tallies(given: Sequence[ArrayLike | None], shape: tuple[int, ...]) -> Sequence[Floats | None]:
-    """Each in the shape of a table's marks, or all None if they hold no case."""
-    if not any(tally is not None and np.count_nonzero(tally) for tally in given):
-        return [None] * len(given)
-    arrays = [frozen(np.zeros(shape) if tally is None else tally, np.float64) for tally in given]
-    for array in arrays:
-        if array.size != math.prod(shape) or not (array.min() >= 0 and array.max() < np.inf):
-            raise ModelError("A table's counts must be one number for each row, and none may be negative.")
-    return [array.reshape(shape) for array in arrays]
-
-
-def _stated(given: ArrayLike | None, shape: tuple[int, ...]) -> Floats | None:
-    if given is None or not (cells := frozen(given, np.float64)).any():
-        return None
-    if cells.size != math.prod(shape) or not (cells.min() >= 0 and cells.max() < np.inf):
-        raise ModelError("Stated counts must be one number for each cell, and none may be negative.")
-    return cells.reshape(shape)
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -137,13 +119,13 @@ class Table:
         object.__setattr__(self, "probabilities", values)
         object.__setattr__(self, "marks", row_marks)
         object.__setattr__(self, "drafts", None if typed is None or np.isnan(typed).all() else typed)
-        tallies = _tallies((counts, inferred, imagined), row_marks.shape)
+        tallies = by_row((counts, inferred, imagined), row_marks.shape)
         for name, tally in zip(TALLIES, tallies, strict=True):
             object.__setattr__(self, name, tally)
         object.__setattr__(self, "batches", () if self.counts is None else tuple(batches))
-        object.__setattr__(self, "stated", None if self.counts is None else _stated(stated, values.shape))
+        object.__setattr__(self, "stated", None if self.counts is None else by_cell(stated, values.shape))
         measured = worth is not None and self.inferred is not None and self.inferred.any()
-        kept = _tallies((worth, self.inferred), row_marks.shape)[0] if measured else None
+        kept = by_row((worth, self.inferred), row_marks.shape)[0] if measured else None
         object.__setattr__(self, "worth", kept)
 
     @classmethod

@@ -94,6 +94,9 @@ def remark(fit: ContinuousFit) -> str:
         return "There are too few cases for intervals. See the notes below."
     if not fit.by_em:
         return "95% confidence intervals (Student's t, and chi-squared for the spread)."
-    if fit.covariance is None:
-        return "Cases with gaps had a part, and the model or the data are too large for intervals."
+    if fit.errors is None:
+        why = "are not worked out over time" if fit.network.temporal else "would take too long at this size"
+        return f"Not all was seen, and intervals that allow for that {why}."
+    if all(map(math.isnan, fit.errors.flat)):
+        return "The data cannot settle these numbers, so they may be far off, and have no intervals."
     return "Approximate 95% confidence intervals, which allow for what was not seen."

@@ -127,6 +127,8 @@ def _remark(fit: NodeFit, node: Node) -> str:
     remarks = [f"95% {fit.interval_kind} intervals."]
     if fit.approximate:
         remarks = [f"Approximate 95% {fit.interval_kind} intervals, as cases with gaps had a part."]
+    if fit.untold_rows:
+        remarks.append(f"Nothing shows that the data settle {counted(fit.untold_rows, 'row')}.")
     if unseen := len(fit.rows_without_data):
         rows = counted(len(fit.rows[1]), "row")
         remarks.append(f"No data for {unseen:,} of {rows}: these are not fitted, and are marked for review.")

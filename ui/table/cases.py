@@ -45,6 +45,8 @@ def cases_tip(table: Table, row: int) -> str:
     if not seen + inferred:
         return "No case stands behind this row."
     more = f", and about {inferred:,.0f} more with gaps (EM)" if inferred else ""
+    if inferred and table.worth is not None:
+        more += f". Together they are worth about {table.worth.item(row):,.0f} without gaps"
     return f"Cases behind this row: {cases_text(seen)}{more}."
 
 
@@ -53,7 +55,8 @@ def interval_tip(table: Table, row: int, state: int) -> list[str]:
     if not any(_tallies(table, row)):
         return []
     counts, inferred, imagined = (getattr(table, name).item(row) for name in TALLIES)
-    alone = Table(table.rows[row], counts=counts, inferred=inferred, imagined=imagined)
+    worth = None if table.worth is None else table.worth.item(row)
+    alone = Table(table.rows[row], counts=counts, inferred=inferred, imagined=imagined, worth=worth)
     low, high = (percent(bound[state]) for bound in table_intervals(alone))
     return [f"95% {'credible' if imagined else 'confidence'} interval: {low}% to {high}%"]
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from pgmstudio.errors import StudioError
 from pgmstudio.learning.ascent import Effort
-from pgmstudio.learning.continuous import information, linear_fitting
+from pgmstudio.learning.continuous import linear_fitting
 from pgmstudio.learning.continuous.completions import Completions, Expectation, Linears
+from pgmstudio.learning.continuous.information import Surface
 from pgmstudio.learning.continuous.mixtures import Mixer, expectation
 from pgmstudio.learning.continuous.regression import Regression
 from pgmstudio.learning.continuous.results import ContinuousFit
@@ -20,13 +21,14 @@ from pgmstudio.learning.counting import families_of
 from pgmstudio.learning.parameters import em
 from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, weights_of
 from pgmstudio.learning.parameters.notes import listed
-from pgmstudio.learning.parameters.priors import Prior, is_fittable, is_locked
+from pgmstudio.learning.parameters.priors import Prior, is_fittable, is_locked, with_worth
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
-from pgmstudio.model import Floats, Mark, Network, Node, Table
+from pgmstudio.model import Mark, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.observations import MISSING, Observations
 from pgmstudio.notation import counted
+from pgmstudio.progress import Progress
 
 _KEPT = "Too few cases, so the numbers stay as they were"
 _POOLED = "Too few cases, so fitted to all the node's cases together"
@@ -34,6 +36,7 @@ _COLLINEAR = "A parent is constant, or follows from other parents (collinear), s
 _EXACT = "The data leave no spread at all, so any other value becomes impossible"
 _FLOORED = "The spread shrank to its lower limit, as if around one value. Try fewer groups"
 _UNSEEN = "No cases, so the states are equally likely"
+_UNTOLD = "The data cannot tell the groups apart, so their numbers may be far off, and have no intervals"
 _UNSCALED = "Never measured, so the data cannot tell its zero or its scale unless you lock it"
 
 
@@ -86,8 +89,8 @@ class ContinuousPlan:
         run, self._linears = mixer.best(starting, starts, effort)
         return run
 
-    def completed(self, tables: Fit) -> Fit:
-        """The fit of the whole model, given that of the skeleton."""
+    def completed(self, tables: Fit, priors: Mapping[str, Prior], measuring: Progress | None) -> Fit:
+        """The fit of the whole network, given that of the skeleton. Intervals after EM need `measuring`."""
         if self.needs_em:
             rows = self._rows
             step = expectation(rows, tables.network, self._linears)
@@ -100,13 +103,16 @@ class ContinuousPlan:
             replace(old, distribution=linears.get(old.name, new.distribution))
             for old, new in zip(self._net, tables.network, strict=True)
         )
-        errors: dict[str, Floats] = {}
         if self.needs_em:
             step = expectation(rows, network, linears)
-            log_likelihood, free = step.log_likelihood, {n.name for n in tables.nodes if n.fitted}
-            wanted = self._free and any(self._net[name].continuous for name in self._free)
-            errors = information.covariances(rows, network, free | self._free, step) if wanted else {}
-            fits = {name: replace(each, covariance=errors.get(name)) for name, each in fits.items()}
+            log_likelihood = step.log_likelihood
+            if measuring:
+                errors, worth = Surface(rows, network, {*priors, *self._free}, priors).measured(measuring)
+                network = with_worth(network, priors, worth)
+                for name, each in errors.items():
+                    fits[name] = replace(fits[name], errors=each)
+                    if np.isnan(each).all() and len(each[0]) > 1 and not self.unmeasured:
+                        self._remarks[_UNTOLD].append(f"“{network[name].label}”")
         else:
             step = rows.expect(linears)
             # The skeleton took the states of the children of continuous nodes for equally likely.
@@ -117,7 +123,7 @@ class ContinuousPlan:
         self._refuse(step.possible)
         nodes: list[NodeFit] = [
             fits.get(each.name)
-            or replace(each, old=self._net[each.name].distribution, covariance=errors.get(each.name))
+            or replace(each, old=self._net[each.name].distribution, new=network[each.name].distribution)
             for each in tables.nodes
         ]
         return replace(

@@ -45,9 +45,10 @@ class Estimate(NamedTuple):
 class ContinuousFit(NodeFit):
     """`counts` has the cases in each combination of the discrete parents' states, the last parent fastest.
 
-    `regressions` has the combinations that the data settled. After EM, `covariance` is that of `information`,
-    and gives the intervals. `centre` has the continuous parents' means, and `sample` the node's values in the
-    data, in ascending order, over their cases.
+    `regressions` has the combinations that the data settled. After EM, `errors` has
+    the standard errors downwards and upwards, with axes `(side, combination, term)`: of the intercept, each
+    weight and the log of the variance. They are NaN where the data cannot tell. `centre` has the continuous
+    parents' means, and `sample` the node's values in the data, in ascending order, over their cases.
     """
 
     network: Network
@@ -55,6 +56,7 @@ class ContinuousFit(NodeFit):
     centre: Floats
     sample: Floats
     by_em: bool = False
+    errors: Floats | None = None
 
     @property
     def approximate(self) -> bool:
@@ -85,18 +87,10 @@ class ContinuousFit(NodeFit):
         for combination, each in self.regressions.items():
             if not self.by_em:
                 bounds[:, combination] = each.intervals(level)
-            elif self.covariance is not None:
-                terms = np.flatnonzero([True, *each.used, True])
-                mixing = np.eye(len(terms))
-                mixing[0, 1:-1] = -self.centre[each.used]
-                block = self.covariance[combination][np.ix_(terms, terms)]
-                variances = np.array(
-                    [(mixing[0, :-1] @ block[:-1, :-1] @ mixing[0, :-1]), *np.diag(block)[1:]]
-                )
-                reach = np.outer([-1, 1], stdtrit(each.freedom(), (1 + level) / 2) * np.sqrt(variances))
-                bounds[:, combination, terms[:-1]] = [each.intercept, *each.weights[each.used]] + reach[
-                    :, :-1
-                ]
+            elif self.errors is not None:
+                reach = [[-1], [1]] * self.errors[:, combination] * stdtrit(each.freedom(), (1 + level) / 2)
+                weights = np.where(each.used, each.weights, np.nan)
+                bounds[:, combination, :-1] = [each.intercept, *weights] + reach[:, :-1]
                 bounds[:, combination, -1] = each.variance * np.exp(np.minimum(reach[:, -1], 300))
         return bounds[0], bounds[1]
 

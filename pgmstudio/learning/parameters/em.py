@@ -19,7 +19,8 @@ from pgmstudio.learning.counting import condensed
 from pgmstudio.learning.kinds.fitters import log_prior
 from pgmstudio.learning.kinds.refitting import Listing, refitted
 from pgmstudio.learning.parameters.evidence import Evidence, weights_of
-from pgmstudio.learning.parameters.priors import Prior
+from pgmstudio.learning.parameters.priors import Prior, with_worth
+from pgmstudio.learning.parameters.worth import worth_of_rows
 from pgmstudio.model import Distribution, Floats, Network, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.observations import Observations
@@ -29,6 +30,8 @@ Tables = Mapping[str, Floats]
 Numbers = Mapping[str, Distribution]
 
 _SAMPLE_ROWS = 2000
+#: Measuring takes an E step for each free number. It is done for so few, or within so many cells of data.
+_FEW_NUMBERS, _MOST_NUMBERS, _MOST_READ = 40, 600, 5_000_000
 
 
 class Run(NamedTuple):
@@ -116,6 +119,21 @@ class Climber:
         """Of the rows with gaps."""
         logs = self._engine.for_network(net).predict(self._gappy, [], progress).log_likelihoods
         return float(logs @ self._weights)
+
+    def measured(self, net: Network, progress: Progress) -> Network:
+        """The fitted `net`, whose tables know what their cases are worth if that is quickly found."""
+        tables = {name: net.tables[name] for name in self._priors}
+        size = sum(table.free_parameters for table in tables.values())
+        if size > _FEW_NUMBERS and (size > _MOST_NUMBERS or size * self._gappy.codes.size > _MOST_READ):
+            return net
+
+        def counted(nudged: Numbers) -> Tables:
+            counts = self._engine.for_network(with_numbers(net, nudged)).expected_counts(self._gappy).counts
+            return {name: counts[name] + self._evidence.direct[name] for name in tables}
+
+        strengths = {name: prior.strength for name, prior in self._priors.items()}
+        worth = worth_of_rows(tables, strengths, counted, progress) if size else {}
+        return with_worth(net, self._priors, worth)
 
     def expect(self, numbers: Numbers, progress: Progress) -> tuple[float, Tables]:
         """With the counts of the rows with gaps."""

@@ -23,13 +23,14 @@ from pgmstudio.learning.parameters.priors import DEFAULT_PRIOR, Prior, PriorFrom
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.observations import Observations, Sequences
-from pgmstudio.progress import Progress, unwatched
+from pgmstudio.progress import Progress, portion, unwatched
 
 if TYPE_CHECKING:
     from pgmstudio.data import Data
 
 #: The part of the progress bar that reading gets, as it is not known beforehand whether EM follows.
 _READING = 0.5
+_CLIMBED = 0.9
 
 
 def fit(
@@ -45,6 +46,7 @@ def fit(
     restarts: int | None = None,
     max_iterations: int = 500,
     by: str | None = None,
+    intervals: bool = True,
     progress: Progress = unwatched,
     on_iteration: OnIteration | None = None,
 ) -> Fit:
@@ -54,6 +56,7 @@ def fit(
     maximum likelihood. `afresh` first forgets every number that came from data, even in locked tables unless
     `keep_locked`; counts that an expert typed stay. Data that were counted before are not counted twice,
     unless `again`. `restarts` is how many starts EM makes: by default 5 with hidden nodes, otherwise 1.
+    Without `intervals`, no time goes into finding how well the data settle what EM gave.
     An undirected model gets `fit_potentials`, which always starts afresh, and once.
     A temporal one gets `fit_sequences`, for which the column `by` tells the sequences apart.
     Continuous nodes are fitted to these data alone, by maximum likelihood.
@@ -74,7 +77,7 @@ def fit(
         read = _read(net, data, lambda _: progress(0))
         return fit_potentials(net, *read, prior, prior_from, effort)
     plain = replace(net, plates=()) if net.plates else net
-    result = _fit_directed(plain, data, prior, prior_from, afresh, keep_locked, again, effort)
+    result = _fit_directed(plain, data, prior, prior_from, afresh, keep_locked, again, intervals, effort)
     if net.plates:
         return replace(result, original=net, network=replace(result.network, plates=net.plates))
     return result
@@ -88,6 +91,7 @@ def _fit_directed(
     afresh: bool,
     keep_locked: bool,
     again: bool,
+    intervals: bool,
     effort: Effort,
 ) -> Fit:
     progress, seed = effort.progress, effort.seed
@@ -122,7 +126,7 @@ def _fit_directed(
     def starting(start: int) -> em.Numbers:
         return {**em.starting_tables(base, priors, seen, hidden, seed, start), **kinds.starting(seed, start)}
 
-    later = effort.during(_READING, 1)
+    later, last = effort.during(_READING, _CLIMBED), portion(progress, _CLIMBED, 1)
     seen, kinds = _seen(base, evidence), KindPlan(base, evidence, free)
     ruled_out = (
         priors[name].zeros if name in priors else table.probabilities == 0
@@ -154,7 +158,9 @@ def _fit_directed(
     )
     log_likelihood = em.direct_score(fitted, evidence)
     if climber is not None:
-        log_likelihood += climber.log_likelihood(fitted, lambda _: progress(1))
+        log_likelihood += climber.log_likelihood(fitted, lambda _: last(0))
+        # Taking the numbers of other kinds for known would overstate what is known of the tables.
+        fitted = climber.measured(fitted, last) if intervals and not run.kinds else fitted
     nodes = [
         NodeFit(
             name,
@@ -183,7 +189,8 @@ def _fit_directed(
         (),
     )
     if continuous:
-        result, hidden = continuous.completed(result), hidden - continuous.unmeasured
+        result = continuous.completed(result, priors, last if intervals else None)
+        hidden -= continuous.unmeasured
     earlier = {name for name, belief in priors.items() if belief.table.fitted}
     progress(1)
     return replace(

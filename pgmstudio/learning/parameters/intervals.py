@@ -14,35 +14,28 @@ def table_intervals(table: Table, level: float = 0.95) -> tuple[Floats, Floats]:
     """Each cell's lower and upper bound, or NaN in rows that rest on no data.
 
     Rows with a prior get equal-tailed credible intervals, and others Wilson's (1927) confidence intervals.
-    Cases that EM inferred do not narrow them.
+    After EM they go by what the cases are worth (`Table.whole_cases`), as does `belief_intervals`.
     """
     from scipy.special import betaincinv, ndtri
 
     tail = _tail(level)
     counts, inferred, imagined = table.tallies()
-    share, cases, z = table.probabilities, counts + imagined, ndtri(1 - tail)
+    share, cases, z = table.probabilities, table.whole_cases() + imagined, ndtri(1 - tail)
+    even = np.where(inferred > 0, _dirichlet(table), cases * share)
     centre = (cases * share + z**2 / 2) / (cases + z**2)
     reach = z * np.sqrt(cases * share * np.maximum(1 - share, 0) + z**2 / 4) / (cases + z**2)
     bounds = []
     for side, quantile in ((-1, tail), (1, 1 - tail)):
-        credible = betaincinv(cases * share, cases * (1 - share), quantile)
+        ends = [
+            betaincinv(each, each.sum(axis=-1, keepdims=True) - each, quantile)
+            for each in (cases * share, even)
+        ]
+        credible = np.fmin(*ends) if side < 0 else np.fmax(*ends)
         bound = np.where(imagined > 0, np.where(np.isnan(credible), share, credible), centre + side * reach)
         # A very skewed distribution has its mean outside its middle part.
         bound = np.clip(bound, 0, share) if side < 0 else np.clip(bound, share, 1)
         bounds.append(np.where(counts + inferred > 0, bound, np.nan))
     return bounds[0], bounds[1]
-
-
-def odds_intervals(table: Table, covariance: Floats, level: float) -> tuple[Floats, Floats]:
-    """Normal on each cell's log odds, from the `covariance` of its row's log odds against the first state."""
-    from scipy.special import expit, logit, ndtri
-
-    rows = table.rows
-    with np.errstate(divide="ignore", invalid="ignore"):
-        slopes = ((np.eye(rows.shape[1]) - rows[:, None, :]) / (1 - rows[:, :, None]))[..., 1:]
-        reach = ndtri(1 - _tail(level)) * np.sqrt(np.einsum("rsa,rab,rsb->rs", slopes, covariance, slopes))
-        low, high = (expit(logit(rows) + side * reach).reshape(table.shape) for side in (-1, 1))
-    return low, high
 
 
 @dataclass(frozen=True)
@@ -116,7 +109,11 @@ def _dirichlet(table: Table) -> Floats:
     doubtful = (counts + inferred + imagined > 0) | (table.marks > 0)
     # A row needs one imagined case at least, or an event that was never seen would be certain not to occur.
     lacking = np.maximum(1 - imagined, 0) / table.shape[-1]
-    return np.asarray(((counts + imagined) * table.probabilities + lacking) * doubtful)
+    cases, shares = table.whole_cases() + imagined, table.probabilities
+    # EM's estimate may be extreme on no evidence, so there that case is spread evenly over possible cells.
+    possible = (shares > 0) | (imagined == 0)
+    even = (cases - np.minimum(imagined, 1)) * shares + possible / possible.sum(axis=-1, keepdims=True)
+    return np.asarray(np.where(inferred > 0, even, cases * shares + lacking) * doubtful)
 
 
 def _tail(level: float) -> float:

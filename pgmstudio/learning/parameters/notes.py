@@ -58,10 +58,13 @@ def fit_notes(
         yield f"Draft rows still cover fitted numbers in {named(drafts)}. Finish or discard them."
     if hidden:
         yield f"Never seen: {named(hidden)}. Data cannot tell which hidden state is which, so check that."
-    if fit.trace and fit.network.continuous:
-        yield "Gaps were filled by EM, so intervals are approximate."
+    if untold := [node.name for node in fit.nodes if node.fitted and node.untold_rows]:
+        yield f"Some rows may be far off, as nothing shows that the data settle them: {named(untold)}."
+    filled = [node.new for node in fit.nodes if node.approximate and isinstance(node.new, Table)]
+    if any(table.worth is None for table in filled):
+        yield "Gaps were filled by EM. Intervals are rough: they go by the cases without gaps alone."
     elif fit.trace:
-        yield "Gaps were filled by EM. Intervals are approximate, and filled gaps do not narrow them."
+        yield "Gaps were filled by EM. Intervals allow for that, and are approximate."
 
 
 def kind_notes(fit: Fit, without_em: Collection[str]) -> Iterator[str]:

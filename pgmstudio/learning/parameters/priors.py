@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from pgmstudio.learning.kinds.fitters import fitter_of
-from pgmstudio.model import Floats, Mark, Node, Table
+from pgmstudio.model import Floats, Mark, Network, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.potential import Potential
@@ -75,4 +76,23 @@ class Prior:
             after[2],
             tuple(dict.fromkeys((*table.batches, batch))),
             table.stated,
+            None if table.worth is None else table.whole_cases() + seen * informed,
         )
+
+    @property
+    def strength(self) -> Floats:
+        """What each row's earlier and imagined cases are worth."""
+        return self.table.whole_cases() + self.imagined
+
+
+def with_worth(net: Network, priors: Mapping[str, Prior], worth: Mapping[str, Floats]) -> Network:
+    """Its tables, knowing what the new cases are `worth`. Where that is NaN, those seen whole count."""
+
+    def told(name: str) -> Table:
+        table = net.tables[name]
+        counts, inferred, _ = table.tallies()
+        cases = np.minimum(priors[name].table.whole_cases() + worth[name], counts + inferred)
+        return replace(table, worth=np.where(np.isnan(cases), table.whole_cases(), cases))
+
+    filled = [name for name in worth if net.tables[name].tallies()[1].any()]
+    return net.with_nodes(replace(net[name], distribution=told(name)) for name in filled)

@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pgmstudio.errors import ModelError
-from pgmstudio.learning.parameters.intervals import odds_intervals, table_intervals
+from pgmstudio.learning.parameters.intervals import table_intervals
 from pgmstudio.model import Distribution, Floats, Indexes, Network, Table
 from pgmstudio.model.table import row_states
+
+#: With fewer whole cases, an interval covers most of the way from 0 to 1.
+_TELLING = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +23,6 @@ class NodeFit:
 
     `fitted` is False where the table is `locked`, or the data say nothing about it. For a kind other
     than a table, `counts` has only the rows whose parents' states are `given`, and there are no intervals.
-    After EM with continuous nodes, `covariance` is that of `continuous.information`.
     """
 
     name: str
@@ -30,7 +32,6 @@ class NodeFit:
     locked: bool
     fitted: bool
     given: Indexes | None = None
-    covariance: Floats | None = field(default=None, kw_only=True)
 
     @cached_property
     def rows(self) -> tuple[Floats, Floats]:
@@ -65,6 +66,13 @@ class NodeFit:
         return isinstance(self.new, Table) and bool(self.new.tallies()[1].any())
 
     @property
+    def untold_rows(self) -> int:
+        """How many rows EM filled although the data say next to nothing of them."""
+        if not isinstance(self.new, Table):
+            return 0
+        return int(((self.new.tallies()[1] > 0) & (self.new.whole_cases() < _TELLING)).sum())
+
+    @property
     def interval_kind(self) -> str:
         return "credible" if isinstance(self.new, Table) and self.new.tallies()[2].any() else "confidence"
 
@@ -72,13 +80,7 @@ class NodeFit:
         """Lower and upper bounds in the shape of `counts`, with NaN in rows without data."""
         if not isinstance(self.new, Table):
             return np.full(self.counts.shape, np.nan), np.full(self.counts.shape, np.nan)
-        low, high = table_intervals(self.new, level)
-        if self.covariance is None or not self.approximate:
-            return low, high
-        # Those of the table alone give the filled gaps no weight, so they hold wherever these fail.
-        lower, upper = odds_intervals(self.new, self.covariance, level)
-        closer = upper - lower < high - low
-        return np.where(closer, lower, low), np.where(closer, upper, high)
+        return table_intervals(self.new, level)
 
 
 def largest_first(nodes: Iterable[NodeFit]) -> tuple[NodeFit, ...]:

@@ -58,7 +58,14 @@ def refitting(prior: float = DEFAULT_PRIOR, seed: int = 0, prior_from: PriorFrom
         if prior_from == "uniform":
             net = _wiped(net, (node for node in net if not is_locked(node)))
         return fit(
-            net, cases, prior=prior, prior_from=prior_from, afresh=True, seed=seed, progress=progress
+            net,
+            cases,
+            prior=prior,
+            prior_from=prior_from,
+            afresh=True,
+            seed=seed,
+            intervals=False,
+            progress=progress,
         ).network
 
     return learn
