@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pgmstudio.learning.validation.targets import usual_target
 from pgmstudio.model import Network, Node, Role
 from pgmstudio.model.state_words import ABSENT, PRESENT, SOUND
 
@@ -62,6 +63,11 @@ def guess_roles(net: Network) -> Network:
     )
 
 
+def with_diagnosis(net: Network, name: str) -> Network:
+    """The network with this node as its diagnosis, and the other roles guessed around it."""
+    return guess_roles(net.with_nodes([replace(net[name], role=Role.DIAGNOSIS)]))
+
+
 def likely_faults(node: Node) -> tuple[str, ...]:
     """All states but those named like “Normal” or “No”. Of two with other names, the rarer."""
     faults = tuple(state for state in node.states if node.state_label(state).casefold() not in ABSENT | SOUND)
@@ -86,12 +92,14 @@ def _likely_diagnoses(net: Network, free: list[Node]) -> list[Node]:
     """The first rule that finds any: by name, the one cause of most nodes, common causes, first causes."""
     background = {node.name for node in net if _BACKGROUND.search(node.label.replace("_", " "))}
     free = [node for node in free if not node.decision]
+    if net.learned_with and free:
+        # Learned arcs do not run from causes to signs, so only the purpose of the model can tell.
+        return [net[usual_target(net, [node.name for node in free])]]
     causes = [node for node in free if net.children[node.name] and node.name not in background]
     common = [node for node in causes if len(net.children[node.name]) >= _MANY_CHILDREN]
     first = [node for node in causes if background.issuperset(node.parents)]
     return (
-        [node for node in free if node.name == net.learned_with.get("target")]
-        or [node for node in free if _DIAGNOSIS.fullmatch(node.label)]
+        [node for node in free if _DIAGNOSIS.fullmatch(node.label)]
         or [node for node in common if _causes_most(net, node)]
         or (common if len(common) > 2 else [])
         or [node for node in first if len(likely_faults(node)) < len(node.states)]

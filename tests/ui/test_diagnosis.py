@@ -104,6 +104,18 @@ def test_accepting_a_guess_is_one_undo_step(studio, panel):
     assert not any(node.role for node in studio.session.network)
 
 
+def test_another_diagnosis_is_chosen_in_place_of_the_guess(studio, panel):
+    studio.session.edit("strip", lambda net: net.with_nodes(replace(n, role=None, faults=()) for n in net))
+    studio.settle()
+    chooser = panel.results.chooser
+    studio.qtbot.keyClicks(chooser, "k")
+    studio.settle()
+    assert [node.name for node in studio.session.network if node.role is Role.DIAGNOSIS] == ["KinkedTube"]
+    assert len(panel.results.diagnoses.rows) == 1 and not chooser.isVisible()
+    studio.session.undo()
+    assert not any(node.role for node in studio.session.network)
+
+
 def test_many_findings_fold(studio, panel):
     net = studio.session.network
     studio.session.set_findings("enter", {n.name: n.states[0] for n in net if n.role is Role.FINDING})

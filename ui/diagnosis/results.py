@@ -14,7 +14,7 @@ from pgmstudio.notation import percent
 from pgmstudio.progress import Progress
 
 from ..charts.bars import ROW_HEIGHT, Bar, BarList
-from ..controls import button
+from ..controls import button, choice, fill_choice
 from ..live import Analysis, Live
 from ..panels.page import Line
 from ..session import Session
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _FEWEST_DIAGNOSES, _DIAGNOSES, _TESTS = 4, 8, 4
 #: The height of all else in the panel, with a line of findings and a reason of three lines.
 _OTHER_HEIGHT = 340
+_GUESS = "The model does not say what to diagnose or test, so this is a guess, and may be wrong."
 _EMPTY = "No diagnoses yet. Draw arcs from causes to their signs, or give a node the role Diagnosis in About."
 
 
@@ -59,9 +60,15 @@ class Results(QWidget):
         accept = button(
             "Accept", "Keep these roles in the model. Each can be changed in About.", self._accept, "switch"
         )
-        guess = _row(label("These diagnoses and tests are a guess.", "muted", wrap=True), accept)
-        guess.setSpacing(6)
-        self._guess.setLayout(guess)
+        self.chooser = choice(
+            "Diagnosis to ask about", "Make another node the diagnosis, in place of the guess"
+        )
+        self.chooser.activated.connect(self._choose)
+        guess = QVBoxLayout(self._guess)
+        guess.setContentsMargins(0, 0, 0, 0)
+        guess.setSpacing(2)
+        guess.addWidget(label(_GUESS, "caution", wrap=True))
+        guess.addLayout(_row(self.chooser, accept))
 
         self._body = QWidget()
         body = QVBoxLayout(self._body)
@@ -139,6 +146,10 @@ class Results(QWidget):
             return
         result = answer.consultation
         self._guess.setVisible(result.guessed)
+        if result.guessed:
+            nodes = [node for node in self._session.network.variables if len(node.states) > 1]
+            entries = sorted(((node.label, node.name) for node in nodes), key=lambda each: each[0].casefold())
+            fill_choice(self.chooser, [("Choose the diagnosis…", None), *entries], None)
         lines = result.diagnoses[: _room(self.all_diagnoses, len(result.diagnoses), self._usual)]
         marked = answer.picked or next(iter(lines), None)
         self.diagnoses.set_rows([_diagnosis_bar(line, line == marked) for line in lines])
@@ -171,6 +182,12 @@ class Results(QWidget):
         line = self._answer.consultation.diagnoses[index]
         self.several.setChecked(False)
         self._session.set_target(None if line == self._answer.picked else line.node, line.states)
+
+    def _choose(self) -> None:
+        from pgmstudio.analysis.roles import with_diagnosis
+
+        if (name := self.chooser.currentData()) is not None:
+            self._session.edit("choose the diagnosis", lambda net: with_diagnosis(net, name))
 
     def _accept(self) -> None:
         from pgmstudio.analysis.roles import guess_roles

@@ -1,6 +1,7 @@
 """The Validate page: how well the model predicts one node of the open cases."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -225,6 +226,11 @@ class ValidationPage(QWidget):
     def _choose_target(self) -> None:
         self._chosen = self.target.currentData()
         self._forget()
+        recipe = self._session.network.learned_with
+        # What a learned model is to predict is also its diagnosis, unless its graph was built around another.
+        if recipe and not method_named(self._graph_method()).needs_target:
+            aimed = {**recipe, "target": self._chosen}
+            self._session.edit("choose the target", lambda net: replace(net, learned_with=aimed))
 
     def _model_changed(self, change: Change) -> None:
         before, self._rules = self._rules, self._present_rules()

@@ -7,19 +7,22 @@ from pgmstudio.learning.validation.metrics import Scores
 from pgmstudio.model import Network, Node, Role
 from pgmstudio.model.state_words import ABSENT, PRESENT, SOUND
 
-_OUTCOME = re.compile(r"\b(classe?|target|label|outcome|diagnosis|disease|survived|died|fault)\b")
+_OUTCOME = re.compile(
+    r"\b(classe?|target|label|outcome|diagnosis|diseases?|disorders?|survived|died|faults?)\b"
+)
 _POSITIVE = PRESENT | {"abnormal"}
 _NEGATIVE = ABSENT | SOUND
 
 
 def usual_target(net: Network, with_column: Collection[str]) -> str:
-    """Of nodes with a column: a diagnosis, else one named like an outcome, else the best connected."""
+    """Of nodes with a column: the target, a diagnosis, one named like an outcome, the best connected."""
 
-    def merit(node: Node) -> tuple[bool, bool, bool, int]:
+    def merit(node: Node) -> tuple[bool, bool, bool, bool, int]:
         return (
             node.name in with_column and len(node.states) > 1,
+            node.name == net.learned_with.get("target"),
             node.role is Role.DIAGNOSIS,
-            _OUTCOME.search(node.name.casefold().replace("_", " ")) is not None,
+            _OUTCOME.search(f"{node.name} {node.label}".casefold().replace("_", " ")) is not None,
             len(node.parents) + len(net.children[node.name]),
         )
 
