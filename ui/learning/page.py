@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
+from pgmstudio.learning.structure.warming import start_warming
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 NO_DATA = "Import data, with a column for each node, to learn the arcs from."
 NO_NODES = "There are no nodes yet. Press Learn to make them from the columns."
+PREPARING = "Compiling the search for this computer, which is needed only once. It then starts by itself."
 READY = "Press Learn. Nothing changes until you apply the result. Locked nodes keep their parents and tables."
 
 
@@ -114,6 +116,8 @@ class LearnPage(QWidget):
                 part.refresh()
             self.sentence.setText(self.options.chosen.sentence)
             self._show_result()
+            if self.options.chosen.searches and self._session.data is not None:
+                start_warming(self.options.method.currentData())
 
     def _show_result(self) -> None:
         if not self.isVisible():
@@ -127,7 +131,7 @@ class LearnPage(QWidget):
         if running:
             lines = ["Stopping, and fitting the tables…" if self.search.state.stopping else "Searching…"]
             if self.search.preparing:
-                lines = ["Preparing for first use. Later searches start at once."]
+                lines = [PREPARING]
             if best is not None:
                 arcs = best[0]
                 lines.append(f"Best so far: {counted(len(arcs), 'arc')}, score {best[1]:,.1f}.")

@@ -15,17 +15,26 @@ _threads: dict[str, Thread] = {}
 _starting = Lock()
 
 
-def warm_up(method: str, progress: Progress) -> None:
-    """Waits for a tiny search. If `progress` cancels, the compiler goes on, and its work is kept."""
+def _tiny_search(method: str) -> None:
+    search = order_search if method == "order" else hill_climb
+    search(Scorer(Observations(np.eye(2, dtype=np.int8)), [2, 2]), Knowledge().bound(["a", "b"]))
+
+
+def start_warming(method: str) -> Thread:
+    """Starts a tiny search, once. The compiler's work is kept on disk, so that later runs only load it."""
     with _starting:
         if method not in _threads:
-            search = order_search if method == "order" else hill_climb
-            scorer = Scorer(Observations(np.eye(2, dtype=np.int8)), [2, 2])
-            _threads[method] = Thread(target=search, args=(scorer, Knowledge().bound(["a", "b"])))
+            _threads[method] = Thread(target=_tiny_search, args=(method,))
             _threads[method].start()
+        return _threads[method]
+
+
+def warm_up(method: str, progress: Progress) -> None:
+    """Waits for the tiny search. If `progress` cancels, the compiler goes on."""
+    thread = start_warming(method)
     while True:
-        _threads[method].join(_LOOK_SECONDS)
-        if not _threads[method].is_alive():
+        thread.join(_LOOK_SECONDS)
+        if not thread.is_alive():
             return
         progress(0)
 

@@ -165,11 +165,30 @@ def test_the_first_search_says_that_it_prepares_and_can_be_given_up(studio, page
     monkeypatch.setattr(warming, "_threads", {})
     monkeypatch.setattr(warming, "order_search", lambda *_: compiled.wait(10))
     QTest.mouseClick(page.search.button, LEFT)
-    studio.qtbot.waitUntil(lambda: "Preparing for first use" in page.report.toPlainText())
+    studio.qtbot.waitUntil(lambda: "Compiling the search" in page.report.toPlainText())
     QTest.mouseClick(page.search.button, LEFT)
     studio.qtbot.waitUntil(lambda: not page.search.running)
     assert warming.is_warming()
     compiled.set()
+
+
+def test_the_search_is_compiled_as_soon_as_the_page_opens(studio, page, monkeypatch):
+    begun = Event()
+    monkeypatch.setattr(warming, "_threads", {})
+    monkeypatch.setattr(warming, "order_search", lambda *_: begun.set())
+    page.hide()
+    page.show()
+    assert begun.wait(10) and not page.search.running
+
+
+def test_a_learned_models_diagnosis_is_what_it_is_validated_on(studio, page):
+    results = studio.window.panel["Diagnosis"].results
+    studio.command("Validate the model")
+    target = studio.window.workbench.pages["Validate"].target
+    assert target.currentText() == "Ill" and results.diagnoses.rows[0].label.startswith("Ill")
+    studio.qtbot.keyClicks(target, "c")
+    studio.settle()
+    assert target.currentText() == "Cough" and results.diagnoses.rows[0].label.startswith("Cough")
 
 
 def test_undecided_arcs_say_so_until_they_are_confirmed(studio, page, tmp_path):
