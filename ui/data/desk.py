@@ -43,6 +43,14 @@ class Matched:
         """Whether the data are about something else than the model."""
         return not any(column.node or column.problem for column in self.matching.columns)
 
+    @property
+    def matches_by_chance(self) -> bool:
+        """Whether a few names such as “Age” are all that the data and the model share."""
+        columns = self.matching.columns
+        shared = sum(bool(column.node or column.problem) for column in columns)
+        chosen = any(self.data.choices.columns.values())
+        return not chosen and 0 < 3 * shared <= min(len(columns), len(self.network))
+
 
 class DataDesk(QObject):
     #: `view` or `failure` changed.

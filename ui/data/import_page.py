@@ -30,6 +30,10 @@ FOREIGN = (
     "No column matches a node of this model. Press Next to learn a new model from the data, "
     "or else choose each column's node."
 )
+BY_CHANCE = (
+    "Few columns match this model, so Next learns a new one from the data. "
+    "If they do belong to it, choose their nodes."
+)
 _LONGEST_MESSAGE = 330
 
 
@@ -123,7 +127,8 @@ class ImportPage(QWidget):
         self.sheet.setVisible(len(data.sheets) > 1)
         _say(self.problem, list(filter(None, [data.doubt]) if view.is_foreign else matching.problems))
         _say(self.notes, list(data.notes if view.is_foreign else matching.notes))
-        _say(self.advice, [FOREIGN] if view.is_foreign and len(view.network) else [])
+        foreign = [FOREIGN] if view.is_foreign and len(view.network) else []
+        _say(self.advice, [BY_CHANCE] if view.matches_by_chance else foreign)
         absent = matching.nodes_without_column
         self._make.setVisible(bool(self._unmatched()))
         if not len(view.network):

@@ -79,7 +79,7 @@ class NextStep(QObject):
         network, view, commands = self._window.session.network, self._desk.view, self._window.commands
         later = PAGES[PAGES.index(page) + 1 :]
         if page in (COLUMNS, ROWS):
-            if not len(network) or (view is not None and view.is_foreign):
+            if not len(network) or (view is not None and (view.is_foreign or view.matches_by_chance)):
                 return _NEW_MODEL
             later = (FIT,) if network.arcs else (LEARN, FIT)
         open_to_it = {command.key for command, _ in commands if not commands.reason(command)}

@@ -199,6 +199,15 @@ def test_a_first_row_in_doubt_makes_no_model(studio, tmp_path):
     assert "add a header" in studio.notice() and not len(studio.session.network)
 
 
+def test_one_column_that_matches_by_chance_still_leads_to_a_new_model(studio, tmp_path):
+    studio.open("asia")
+    smoking = next(node for node in studio.session.network if "smok" in node.name.casefold())
+    rows = "".join(f"{smoking.states[n % 2]},{'ab'[n % 3 > 0]},{'cd'[n % 5 > 0]}\n" for n in range(30))
+    dropped(studio, tmp_path, f"{smoking.name},Gums,Teeth\n{rows}")
+    assert studio.window.data_desk.view.matching[smoking.name].node == smoking.name
+    assert next_step(studio).text() == "Next: Learn a new model"
+
+
 def test_serial_numbers_are_not_offered_as_a_node(studio, tmp_path):
     studio.session.open(Network())
     page = dropped(studio, tmp_path, "Pump,Noise\n" + "".join(f"P{n},{'ab'[n % 2]}\n" for n in range(50)))
