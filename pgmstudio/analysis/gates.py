@@ -15,7 +15,7 @@ from pgmstudio.learning.kinds.gate import fit_gate
 from pgmstudio.model import Distribution, Floats, Indexes, Mark, Network, Node, entry
 from pgmstudio.model.arrays import SUM_TOLERANCE
 from pgmstudio.model.kinds.gate import NOISE, Gate
-from pgmstudio.model.state_words import ABSENT
+from pgmstudio.model.state_words import ABSENT, word_for
 from pgmstudio.model.table import row_states
 
 _ROWS_TO_MATCH = 1024
@@ -25,7 +25,7 @@ _CASES = 1e6
 
 def likely_order(node: Node, conjunctive: bool = False) -> list[int]:
     """States from the mildest, guessed from names. For an AND, from the one that is wanted."""
-    faults = node.faults or [state for state in node.states if state.casefold() not in ABSENT]
+    faults = node.faults or [state for state in node.states if word_for(node, state) not in ABSENT]
     if len(faults) == len(node.states):
         faults = likely_faults(node)
     mildest = next((index for index, state in enumerate(node.states) if state not in faults), 0)

@@ -193,7 +193,7 @@ def share(belief: dict[str, float], states: Sequence[str]) -> float:
 
 
 def _label(node: Node, states: Sequence[str]) -> str:
-    says = {state: affirms(node.state_label(state), node.state_labels) for state in node.states}
+    says = {state: affirms(node, state) for state in node.states}
     others = [says[state] for state in node.states if state not in states]
     if others == [False] and (len(states) > 1 or says[states[0]]):
         return node.label

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pgmstudio.model import Node, RuledOut
 from pgmstudio.model.findings import Do, Finding, is_measurement
 from pgmstudio.model.intervals import quantity
-from pgmstudio.model.state_words import ABSENT, PRESENT, affirms
+from pgmstudio.model.state_words import ABSENT, PRESENT, affirms, word_for
 
 #: States that answer a question. Others, such as “negative”, describe their node.
 _ANSWERS = (PRESENT | ABSENT) - {"present", "absent", "positive", "negative", "pos", "neg", "none", "0", "1"}
@@ -24,7 +24,7 @@ _EPONYM = re.compile(
 
 def hypothesis(node: Node, states: Collection[str]) -> str:
     """“Hypovolemia”, or “Intubation (esophageal or onesided)” where the name alone would not say which."""
-    if len(states) == 1 and _affirms(node, next(iter(states))):
+    if len(states) == 1 and affirms(node, next(iter(states))):
         return node.label
     if len(states) == len(node.states) - 1 > 2:
         return f"{node.label} (not {_either(node, set(node.states) - set(states))})"
@@ -35,9 +35,9 @@ def clause(node: Node, finding: Finding) -> str:
     """What can follow “because”: “central venous pressure is low”."""
     label = mid_sentence(node.label)
     if isinstance(finding, str):
-        state, yes = node.state_label(finding), _affirms(node, finding)
-        if yes is None or state.casefold() not in _ANSWERS or len(node.states) != 2:
-            return f"{label} is {mid_sentence(state)}"
+        yes = affirms(node, finding)
+        if yes is None or word_for(node, finding) not in _ANSWERS or len(node.states) != 2:
+            return f"{label} is {mid_sentence(node.state_label(finding))}"
         if _NO_THING.search(node.label):
             return f"the answer to “{node.label}” is {'yes' if yes else 'no'}"
         return f"{label} is {'present' if yes else 'absent'}"
@@ -60,10 +60,6 @@ def mid_sentence(text: str) -> str:
         if word.replace("-", "").isalpha() and word[1:].islower() and word[1:2].isalpha()
         else text
     )
-
-
-def _affirms(node: Node, state: str) -> bool | None:
-    return affirms(node.state_label(state), node.state_labels)
 
 
 def _either(node: Node, states: Collection[str]) -> str:
