@@ -73,7 +73,9 @@ class Tour:
             self.patience.start()
         # An edit's journal is written a second later, and would be charged to another row.
         self.window.recovery._timer.blockSignals(True)
-        watched = watch(act, lambda: self.session.jobs.active or self.window.recovery.jobs.active, 30)
+        # A job that was stopped counts until it has really ended.
+        runners = self.session.jobs, self.window.recovery.jobs
+        watched = watch(act, lambda: any(jobs.active or jobs._running for jobs in runners), 30)
         self.patience.stop()
         return watched
 
@@ -108,6 +110,7 @@ class Tour:
         yield "Edit a table", partial(session.edit, "edit", even)
         yield "Journal the unsaved model", window.recovery._keep
         yield "Convert to a gate", partial(window.inspector.table.kind.choose, "Noisy-MAX")
+        yield "Convert to a gate, and undo", lambda: name not in session.network.tables and session.undo()
         yield "Select an arc", partial(editing.selection.choose, arc=(parent, name))
         yield "Remove an arc", command("delete")
         yield "Add an arc", lambda: parent in session.network[name].parents or editing.connect((parent, name))

@@ -144,6 +144,31 @@ class Backdrop:
         painter.setClipping(False)
 
 
+class FarView:
+    """From afar no belief shows, so one picture serves until the drawing, its marks or the view change."""
+
+    def __init__(self, camera: Camera) -> None:
+        self._camera, self._picture = camera, QPixmap()
+        self._setting: tuple[object, ...] = ()
+
+    def paint(self, painter: QPainter, artist: DrawingPainter, drawing: Drawing, look: Look) -> None:
+        port, transform = self._camera.viewport(), painter.transform()
+        look, scale = replace(look.without_beliefs(), findings=look.findings), port.devicePixelRatioF()
+        if (setting := (transform, port.size(), scale, artist, drawing, look)) != self._setting:
+            if self._picture.size() != port.size() * scale:
+                self._picture = QPixmap(port.size() * scale)
+            self._picture.setDevicePixelRatio(scale)
+            self._picture.fill(ink(artist.colours.canvas))
+            with QPainter(self._picture) as own:
+                own.setTransform(transform)
+                artist.paint(own, drawing, look, self._camera.scene_area(), self._camera.zoom)
+            self._setting = setting
+        painter.resetTransform()
+        painter.drawPixmap(0, 0, self._picture)
+        painter.setTransform(transform)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 def changed_area(old: Drawing, old_look: Look, new: Drawing, new_look: Look) -> QRectF | None:
     """What an edit or a selection has touched, or None if it may show anywhere."""
     # The width of arcs depends on how many there are, and on how many are lit.

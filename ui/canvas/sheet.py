@@ -14,14 +14,14 @@ from pgmstudio.model.findings import interventions
 
 from .. import theme
 from ..session import Session
-from .backdrop import Backdrop, changed_area
+from .backdrop import Backdrop, FarView, changed_area
 from .bubble import Bubble
 from .camera import Camera
 from .drawing import Drawing
 from .emphasis import Emphasis, combined
 from .ghosts import ghost_drawing
 from .inks import ink
-from .look import STATES_ZOOM, Intervals, Look
+from .look import STATES_ZOOM, TITLES_ZOOM, Intervals, Look
 from .options import GRID, Option, Options
 from .painter import OVERHANG, DrawingPainter
 from .selection import Key, Selection
@@ -58,7 +58,7 @@ class Sheet(Camera):
         self.ghost_shapes = Drawing()
         self._emphases: dict[str, Emphasis] = {}
         self.artist = DrawingPainter(theme.colours())
-        self._backdrop = Backdrop(self)
+        self._backdrop, self._far_view = Backdrop(self), FarView(self)
         self._findings: Findings = session.findings
         self._failure = session.reasoner.failure
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -191,6 +191,8 @@ class Sheet(Camera):
     def paint_scene(self, painter: QPainter, area: QRectF) -> None:
         if self._uses_backdrop():
             self._backdrop.paint(painter, self.artist, self.drawing, self.look(), area)
+        elif self.zoom < TITLES_ZOOM and self.drawing.cards:
+            self._far_view.paint(painter, self.artist, self.drawing, self.look())
         else:
             self.artist.paint(painter, self.drawing, self.look(), area, self.zoom)
 

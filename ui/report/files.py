@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +21,9 @@ from .pdf import paginated
 
 if TYPE_CHECKING:
     from pgmstudio.inference import Engine
+
+#: A multiple of three bytes, so that base64 pads none but the last.
+_PIECE = 3 * 2**18
 
 
 def write_model(
@@ -65,9 +70,13 @@ def _check_ending(path: Path) -> None:
 
 def _write(path: Path, picture: Picture, html: Callable[[bytes], str], progress: Progress) -> None:
     if path.suffix.lower() == ".pdf":
-        data = paginated(html(b""), picture, progress)
+        parts = [paginated(html(b""), picture, progress)]
     else:
-        data = html(picture.svg()).encode(errors="replace")
+        # A large diagram goes in by pieces, since each copy of the whole page would hold the interpreter.
+        stand_in, svg = os.urandom(18), picture.svg()
+        progress(0.5)
+        before, after = html(stand_in).encode(errors="replace").split(b64encode(stand_in))
+        parts = [before, *(b64encode(svg[at : at + _PIECE]) for at in range(0, len(svg), _PIECE)), after]
     progress(1.0)
     with atomic_write(path) as file:
-        file.write(data)
+        file.writelines(parts)

@@ -37,7 +37,7 @@ def paginated(html: str, picture: Picture, progress: Progress) -> bytes:
     letter = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
-    sections = _SECTION.findall(html)
+    sections = [found.groups() for found in _SECTION.finditer(html)]
 
     def paint(painter: QPainter) -> None:
         pages = _Pages(writer, painter, _inside("style", html))
