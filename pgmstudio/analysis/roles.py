@@ -8,7 +8,7 @@ import numpy as np
 
 from pgmstudio.learning.validation.targets import usual_target
 from pgmstudio.model import Network, Node, Role
-from pgmstudio.model.state_words import ABSENT, PRESENT, SOUND
+from pgmstudio.model.state_words import ABSENT, PRESENT, SOUND, word_for
 
 _DIAGNOSIS = re.compile(r"diagnosis|diseases?|disorders?|faults?|class", re.IGNORECASE)
 _BACKGROUND = re.compile(r"\b(age\b|sex\b|gender|smok|alcohol|visit|travel|season)", re.IGNORECASE)
@@ -70,7 +70,7 @@ def with_diagnosis(net: Network, name: str) -> Network:
 
 def likely_faults(node: Node) -> tuple[str, ...]:
     """All states but those named like “Normal” or “No”. Of two with other names, the rarer."""
-    faults = tuple(state for state in node.states if node.state_label(state).casefold() not in ABSENT | SOUND)
+    faults = tuple(state for state in node.states if word_for(node, state) not in ABSENT | SOUND)
     if len(node.states) == 2:
         shares = node.distribution.averaged(
             [
@@ -79,7 +79,7 @@ def likely_faults(node: Node) -> tuple[str, ...]:
             ]
         )
         usual = len(faults) == 1 and not node.parents and shares[node.index(faults[0])] > _USUAL
-        if len(faults) != 1 or (usual and node.state_label(faults[0]).casefold() in PRESENT):
+        if len(faults) != 1 or (usual and word_for(node, faults[0]) in PRESENT):
             return (node.states[int(shares.argmin())],)
     return faults or node.states
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 import pgmstudio as pgm
+from pgmstudio.analysis.roles import likely_faults
 from pgmstudio.analysis.wording.chance import spoken
 from pgmstudio.analysis.wording.phrases import clause, hypothesis
 from pgmstudio.model import Node, Table
@@ -50,3 +51,8 @@ def test_states_are_judged_and_shown_by_their_labels():
     flu = replace(flu, state_titles={"State0": "None", "State1": "Flu", "State2": "Cold"})
     result = pgm.diagnose(pgm.compile(pgm.Network((flu,))))
     assert {line.label: line.states for line in result.diagnoses} == {"Flu": ("State1",), "Cold": ("State2",)}
+
+
+def test_a_label_that_tells_nothing_leaves_the_meaning_to_the_name():
+    tumour = node_with("Tumour", ["absent", "small", "large"], state_titles={"absent": "Nothing seen"})
+    assert likely_faults(tumour) == ("small", "large")
