@@ -6,7 +6,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from pgmstudio.formats.carried import is_part
+from pgmstudio.formats.extras.carried import is_part
 from pgmstudio.formats.reading import quoted
 from pgmstudio.model import Distribution, Network, Node, Note, Point, Table
 from pgmstudio.model.kinds.linear import Linear

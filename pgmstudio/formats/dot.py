@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from pgmstudio.formats.identifiers import identifier, stand_ins
+from pgmstudio.formats.text.identifiers import identifier, stand_ins
 from pgmstudio.model import Network, Node, Note, Point
 from pgmstudio.notation import UNDECIDED_ARC
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pgmstudio.errors import FileError, LossyFormat, NotCarriedOver, StudioError
 from pgmstudio.formats import native
-from pgmstudio.formats.carried import unused_nodes
 from pgmstudio.formats.comparison import differences, numbering_losses
-from pgmstudio.formats.private import WORDS, has_only_words, is_bare, network_fields
+from pgmstudio.formats.extras.carried import unused_nodes
+from pgmstudio.formats.extras.private import WORDS, has_only_words, is_bare, network_fields
 from pgmstudio.formats.reading import BINARY_ADVICE, Reading
 from pgmstudio.formats.registry import FORMATS, Format, format_of_content, format_of_name, recognised
 from pgmstudio.formats.samples import sample_bytes, sample_names

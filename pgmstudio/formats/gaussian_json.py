@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from pgmstudio.errors import FileError, TooLarge
-from pgmstudio.formats.lines import Normal, gaussian_of
+from pgmstudio.formats.extras.properties import Assembly
 from pgmstudio.formats.native import explained
-from pgmstudio.formats.properties import Assembly
+from pgmstudio.formats.numbers.normals import Normal, gaussian_of
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import Family
 from pgmstudio.limits import MAX_NESTING
 from pgmstudio.model import Floats, Network
 from pgmstudio.model.kinds.gaussian import Gaussian

@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 
 from pgmstudio.errors import FileError, TooLarge, suggest
-from pgmstudio.formats import conversion
-from pgmstudio.formats.kinds import RECORDS
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.records import VERSION, NetworkRecord, NodeRecord, TableRecord
-from pgmstudio.formats.strict import Record
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.schema import conversion
+from pgmstudio.formats.schema.kinds import RECORDS
+from pgmstudio.formats.schema.records import VERSION, NetworkRecord, NodeRecord, TableRecord
+from pgmstudio.formats.schema.strict import Record
 from pgmstudio.formats.writing import row_texts
 from pgmstudio.limits import MAX_NESTING, check_node_count, check_table_shape
 from pgmstudio.model import Distribution, Network, Node, Table

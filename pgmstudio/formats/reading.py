@@ -1,9 +1,9 @@
 """What a reader is allowed to mend, and its account of all that did not carry over."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from pgmstudio.errors import TooLarge
+from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.limits import MAX_FILE_CELLS
 
 BINARY_ADVICE = (
@@ -56,6 +56,21 @@ class Reading:
     def standing(self) -> tuple[str, ...]:
         lacking = (_sentence("Left out", *each) for each in self._nodes.items() if each[0] in self._standing)
         return (*(_sentence("Not used here", *each) for each in self._unused.items()), *lacking)
+
+
+# A class, since readers enter it for every element and `contextmanager` takes several times as long.
+@dataclass(slots=True)
+class at_line:
+    """Errors raised inside are given a line, which is counted only then."""
+
+    line: Callable[[], int]
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, StudioError):
+            raise type(error)(f"Line {self.line()}: {error}") from None
 
 
 def _sentence(fate: str, what: str, nodes: list[str]) -> str:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from pgmstudio.formats.carried import GENIE, NETICA, unused_nodes
-from pgmstudio.formats.properties import STORED_CASE
+from pgmstudio.formats.extras.carried import GENIE, NETICA, unused_nodes
+from pgmstudio.formats.extras.properties import STORED_CASE
 from pgmstudio.formats.reading import quoted
 from pgmstudio.formats.registry import FORMATS, format_of_name
 from pgmstudio.model import Network, Table

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgmstudio.formats import bif
-from pgmstudio.formats.bif_plain import plain_network
+from pgmstudio.formats.bif.plain import plain_network
 from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Network, Node
 from pgmstudio.storage.reading import read_bytes
@@ -30,7 +30,7 @@ probability ( b ) { table 0.333, 0.333, 0.333; }
 
 def is_plain(text):
     if (plain := plain_network(text.encode())) is not None:
-        assert plain == bif._read_fully(text.encode(), Reading())
+        assert plain == bif.reader._read_fully(text.encode(), Reading())
     return plain is not None
 
 

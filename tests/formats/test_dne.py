@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from pgmstudio.errors import BadRows, StudioError
 from pgmstudio.formats import dne, losses
 from pgmstudio.formats.dne.syntax import parse as blocks_of
+from pgmstudio.formats.extras.properties import STORED_CASE
 from pgmstudio.formats.files import parse
-from pgmstudio.formats.properties import STORED_CASE
 from pgmstudio.model import Case, Mark, Network, Node, Note, Table
 from pgmstudio.model.edits.states import rename_state, reorder_states
 from tests.formats.models import awkward_network, rain, rich_networks

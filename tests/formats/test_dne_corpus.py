@@ -8,8 +8,8 @@ import pytest
 
 from pgmstudio.formats import dne, read
 from pgmstudio.formats.dne.syntax import parse as blocks_of
+from pgmstudio.formats.extras.properties import STORED_CASE
 from pgmstudio.formats.files import parse
-from pgmstudio.formats.properties import STORED_CASE
 from pgmstudio.model import Network
 from pgmstudio.model.findings import likelihood
 

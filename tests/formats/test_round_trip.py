@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 
 from pgmstudio.errors import StudioError
-from pgmstudio.formats import FORMATS, load, losses, records, save
+from pgmstudio.formats import FORMATS, load, losses, save
 from pgmstudio.formats.comparison import differences
 from pgmstudio.formats.files import parse
 from pgmstudio.formats.registry import format_of_content
 from pgmstudio.formats.samples import sample_names
+from pgmstudio.formats.schema import records
 from pgmstudio.model import Network, Node, Note, Table
 from tests.formats.models import awkward_network, rich_networks
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import pgmstudio as pgm
 from pgmstudio.analysis.reports.tables import printed_tables
 from pgmstudio.errors import ModelError, StudioError, TooLarge
-from pgmstudio.formats.kinds import RECORDS
+from pgmstudio.formats.schema.kinds import RECORDS
 from pgmstudio.model import Mark, Table, edits
 from pgmstudio.model.document import Change, Document
 from pgmstudio.model.kinds.formula import Formula

@@ -9,7 +9,7 @@ from pgmstudio.analysis.versions.changes import Change, Difference, How
 from pgmstudio.analysis.versions.numbers import changed_numbers
 from pgmstudio.analysis.versions.renames import Renames, follow_renames
 from pgmstudio.analysis.versions.saved import changed_cases, changed_checks
-from pgmstudio.formats import carried
+from pgmstudio.formats.extras import carried
 from pgmstudio.model import Network, Node
 from pgmstudio.model.intervals import wording
 from pgmstudio.progress import Progress, unwatched

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from pgmstudio.formats.dne.syntax import Block, quoted
-from pgmstudio.formats.private import PREFIX, Fields, decoded, differences, still_meant
+from pgmstudio.formats.extras.private import PREFIX, Fields, decoded, differences, still_meant
 
 
 def user_fields(said: Fields, meant: Fields) -> dict[str, str]:

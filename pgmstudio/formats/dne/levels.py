@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.dne.syntax import Block
-from pgmstudio.formats.edges import between, edges_of
+from pgmstudio.formats.numbers.edges import between, edges_of
 from pgmstudio.model import Node
 from pgmstudio.model.intervals import Interval, ends, quantity
 

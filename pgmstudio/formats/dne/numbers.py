@@ -8,9 +8,9 @@ import numpy as np
 from pgmstudio.errors import BadRows, FileError
 from pgmstudio.formats.dne.levels import States
 from pgmstudio.formats.dne.syntax import Block
+from pgmstudio.formats.numbers.tables import Cells, Family
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.scanner import number_rows, words
-from pgmstudio.formats.tables import Cells, Family
+from pgmstudio.formats.text.scanner import number_rows, words
 from pgmstudio.limits import check_table_shape
 from pgmstudio.model import Floats, Table
 

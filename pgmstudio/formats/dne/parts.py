@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from pgmstudio.formats.carried import LOOK, NETICA, Part, complete, holding, with_parts
 from pgmstudio.formats.dne import drawing
 from pgmstudio.formats.dne.standard import Contents, caption
 from pgmstudio.formats.dne.syntax import Block, listed, parse, written
+from pgmstudio.formats.extras.carried import LOOK, NETICA, Part, complete, holding, with_parts
 from pgmstudio.model import Network, Point
 
 _SETS, _EQUATION = f"{NETICA}node sets", f"{NETICA}equation"

@@ -9,9 +9,9 @@ from pgmstudio.formats.dne.extras import overrides
 from pgmstudio.formats.dne.parts import with_netica_parts
 from pgmstudio.formats.dne.standard import Contents, understood
 from pgmstudio.formats.dne.syntax import Block, parse
-from pgmstudio.formats.foreign_properties import Property
-from pgmstudio.formats.private import PREFIX, Fields
-from pgmstudio.formats.properties import Assembly
+from pgmstudio.formats.extras.foreign import Property
+from pgmstudio.formats.extras.private import PREFIX, Fields
+from pgmstudio.formats.extras.properties import Assembly
 from pgmstudio.formats.reading import BINARY_ADVICE, Reading
 from pgmstudio.graph.spread import at_card_scale
 from pgmstudio.model import Network

@@ -9,10 +9,10 @@ from pgmstudio.formats.dne import drawing
 from pgmstudio.formats.dne.levels import States, states_of
 from pgmstudio.formats.dne.numbers import table_of
 from pgmstudio.formats.dne.syntax import Block, id_name
-from pgmstudio.formats.private import Fields
-from pgmstudio.formats.properties import STORED_CASE
+from pgmstudio.formats.extras.private import Fields
+from pgmstudio.formats.extras.properties import STORED_CASE
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.formats.reading import Reading, quoted
-from pgmstudio.formats.tables import Family
 from pgmstudio.limits import check_node_count
 from pgmstudio.model import Floats, Point
 from pgmstudio.model.intervals import ends

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pgmstudio.errors import FileError, TooLarge
-from pgmstudio.formats.identifiers import identifier
-from pgmstudio.formats.places import at_line
-from pgmstudio.formats.scanner import C_COMMENTS, STRING, Scanner
+from pgmstudio.formats.reading import at_line
+from pgmstudio.formats.text.identifiers import identifier
+from pgmstudio.formats.text.scanner import C_COMMENTS, STRING, Scanner
 from pgmstudio.limits import MAX_NESTING
 
 _LONG_STRING = re.compile(rf'"(?:[^"\\]++|\\(?s:.))*+"?|{C_COMMENTS}')

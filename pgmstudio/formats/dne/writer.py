@@ -8,15 +8,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 
-from pgmstudio.formats.carried import NETICA, without_parts
 from pgmstudio.formats.dne import drawing
 from pgmstudio.formats.dne.extras import user_fields
 from pgmstudio.formats.dne.levels import level_names, levels_of
 from pgmstudio.formats.dne.parts import hand_back
 from pgmstudio.formats.dne.standard import NAME, ORIGIN, TEXTS, understood
 from pgmstudio.formats.dne.syntax import Block, id_name, listed, quoted, written
-from pgmstudio.formats.private import network_fields
-from pgmstudio.formats.properties import STORED_CASE, Spelling
+from pgmstudio.formats.extras.carried import NETICA, without_parts
+from pgmstudio.formats.extras.private import network_fields
+from pgmstudio.formats.extras.properties import STORED_CASE, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.writing import experience, nested, parents_first, row_texts
 from pgmstudio.graph.spread import at_file_scale

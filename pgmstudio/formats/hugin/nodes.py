@@ -7,11 +7,11 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.edges import between
-from pgmstudio.formats.foreign_properties import Property
+from pgmstudio.formats.extras.foreign import Property
+from pgmstudio.formats.extras.private import PREFIX
 from pgmstudio.formats.hugin.syntax import UNBBAYES_DESCRIPTION, Block
 from pgmstudio.formats.hugin.writer import TEXTS, one_line
-from pgmstudio.formats.private import PREFIX
+from pgmstudio.formats.numbers.edges import between
 from pgmstudio.formats.reading import Reading
 from pgmstudio.model import Role
 from pgmstudio.model.intervals import quantity, wording

@@ -11,16 +11,15 @@ from itertools import zip_longest
 import numpy as np
 
 from pgmstudio.errors import BadRows, FileError, TooLarge
+from pgmstudio.formats.extras.properties import Assembly
 from pgmstudio.formats.hugin.classes import flattened
 from pgmstudio.formats.hugin.nodes import node_properties, shared_properties, states_of
 from pgmstudio.formats.hugin.syntax import COMMENTS, UNBBAYES_DESCRIPTION, Block, Model, normals, parse
 from pgmstudio.formats.hugin.writer import ORIGIN
-from pgmstudio.formats.lines import gaussian_of
-from pgmstudio.formats.places import at_line
-from pgmstudio.formats.properties import Assembly
-from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.scanner import Scanner, words
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.normals import gaussian_of
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.reading import Reading, at_line
+from pgmstudio.formats.text.scanner import Scanner, words
 from pgmstudio.formats.writing import experience
 from pgmstudio.graph.spread import at_card_scale
 from pgmstudio.limits import MAX_TABLE_CELLS

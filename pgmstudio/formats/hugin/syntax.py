@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from pgmstudio.errors import FileError, TooLarge
-from pgmstudio.formats.lines import Normal
-from pgmstudio.formats.scanner import STRING, Scanner, words
+from pgmstudio.formats.numbers.normals import Normal
+from pgmstudio.formats.text.scanner import STRING, Scanner, words
 from pgmstudio.limits import MAX_NESTING, check_node_count
 
 #: UnBBayes keeps a node's description in a comment that begins so.

@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 import numpy as np
 
-from pgmstudio.formats.edges import edges_of
-from pgmstudio.formats.foreign_properties import Property
-from pgmstudio.formats.identifiers import ascii_word, identifier, single_line
-from pgmstudio.formats.private import PREFIX
-from pgmstudio.formats.properties import Spelling
+from pgmstudio.formats.extras.foreign import Property
+from pgmstudio.formats.extras.private import PREFIX
+from pgmstudio.formats.extras.properties import Spelling
+from pgmstudio.formats.numbers.edges import edges_of
+from pgmstudio.formats.text.identifiers import ascii_word, identifier, single_line
 from pgmstudio.formats.writing import bracketed_text, experience, nested
 from pgmstudio.graph.spread import at_file_scale
 from pgmstudio.model import Network, Node, Point

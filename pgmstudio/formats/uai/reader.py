@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.errors import BadRows, FileError, ModelError, TooLarge
+from pgmstudio.formats.numbers.tables import MAX_ROUNDING, Family, in_bulk
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import MAX_ROUNDING, Family, in_bulk
 from pgmstudio.formats.uai.words import Words
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Floats, Network, Node

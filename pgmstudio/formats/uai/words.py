@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.tables import floats
+from pgmstudio.formats.numbers.tables import floats
 from pgmstudio.model import Floats
 
 _MOST_DIGITS = 18

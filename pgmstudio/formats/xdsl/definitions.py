@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pgmstudio.errors import FileError, suggest
-from pgmstudio.formats.edges import between
-from pgmstudio.formats.private import Extras, Fields
+from pgmstudio.formats.extras.private import Extras, Fields
+from pgmstudio.formats.numbers.edges import between
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.extras import extras_of, meaning, user_properties
 from pgmstudio.formats.xdsl.markup import id_of, kept, numbers, words
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.model import Role
 from pgmstudio.model.intervals import Interval, quantity, wording
 from pgmstudio.model.node import first_repeat

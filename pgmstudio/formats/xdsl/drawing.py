@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.private import Fields
+from pgmstudio.formats.extras.private import Fields
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.markup import (
     Verbatim,
     element,
@@ -21,7 +22,6 @@ from pgmstudio.formats.xdsl.markup import (
     prose_in,
     ready,
 )
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.boxes import Box
 from pgmstudio.model import Node, Note, Point
 from pgmstudio.model.node import check_appearance

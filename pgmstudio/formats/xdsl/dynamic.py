@@ -12,11 +12,11 @@ import numpy as np
 
 from pgmstudio.errors import FileError
 from pgmstudio.formats.reading import quoted
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.definitions import KINDS, Definition, Spelt
 from pgmstudio.formats.xdsl.drawing import box_of
 from pgmstudio.formats.xdsl.markup import Verbatim, element, handed_back, id_of, kept, words
 from pgmstudio.formats.xdsl.nodes import later_definition
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.boxes import Box
 from pgmstudio.model import Distribution, Network, Point, Table, edits
 

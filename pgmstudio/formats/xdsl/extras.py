@@ -8,10 +8,10 @@ from typing import TypeVar
 import msgspec
 
 from pgmstudio.errors import FileError, StudioError
+from pgmstudio.formats.extras.private import Extras, Fields, decoded, pruned, still_meant
 from pgmstudio.formats.native import explained
-from pgmstudio.formats.private import Extras, Fields, decoded, pruned, still_meant
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.markup import Verbatim, element, legal_id
-from pgmstudio.formats.xmltree import Element
 
 _OURS = "pgmstudio"
 _THEIRS = "xdsl property "

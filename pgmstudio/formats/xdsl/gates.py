@@ -11,11 +11,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from pgmstudio.errors import FileError
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.writing import run_text
 from pgmstudio.formats.xdsl.markup import element, words
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.model import Distribution, Node
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.notation import counted

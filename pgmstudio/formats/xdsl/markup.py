@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from html import escape
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.identifiers import identifier
-from pgmstudio.formats.xmltree import Element
+from pgmstudio.formats.text.identifiers import identifier
+from pgmstudio.formats.text.xmltree import Element
 
 #: Details of a file that the studio has no use for but hands back, each under `xdsl <place> <attribute>`.
 Verbatim = Mapping[str, str]

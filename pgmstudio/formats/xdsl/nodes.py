@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pgmstudio.formats.edges import edges_of
-from pgmstudio.formats.private import Extras, Fields, differences, is_bare, node_fields
+from pgmstudio.formats.extras.private import Extras, Fields, differences, is_bare, node_fields
+from pgmstudio.formats.numbers.edges import edges_of
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.writing import run_text
 from pgmstudio.formats.xdsl.definitions import (
     CHANCE,
@@ -19,7 +20,6 @@ from pgmstudio.formats.xdsl.definitions import (
 from pgmstudio.formats.xdsl.extras import our_elements, their_elements
 from pgmstudio.formats.xdsl.gates import gate_elements, writable_gate, written_order
 from pgmstudio.formats.xdsl.markup import element, handed_back, ready
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.model import Network, Node
 from pgmstudio.model.intervals import quantity
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pgmstudio.formats import xmltree
-from pgmstudio.formats.carried import GENIE, UNUSED, WITHIN, Part, complete, holding, with_parts
+from pgmstudio.formats.extras.carried import GENIE, UNUSED, WITHIN, Part, complete, holding, with_parts
+from pgmstudio.formats.text import xmltree
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.drawing import Sheet, moved
 from pgmstudio.formats.xdsl.gates import written_order
 from pgmstudio.formats.xdsl.markup import element, id_of, markup, numbers, words
 from pgmstudio.formats.xdsl.submodels import MAIN, emptied, submodels
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.model import Network, Node, Point
 
 

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from pgmstudio.errors import FileError, ModelError, suggest
-from pgmstudio.formats import conversion, records, xmltree
-from pgmstudio.formats.private import Fields, pruned, with_rows
+from pgmstudio.formats.extras.private import Fields, pruned, with_rows
+from pgmstudio.formats.numbers.tables import Family, in_bulk
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
-from pgmstudio.formats.tables import Family, in_bulk
+from pgmstudio.formats.schema import conversion, records
+from pgmstudio.formats.schema.records import NetworkRecord, NodeRecord, TableRecord
+from pgmstudio.formats.text import xmltree
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.definitions import KINDS, Definition
 from pgmstudio.formats.xdsl.drawing import Sheet
 from pgmstudio.formats.xdsl.dynamic import (
@@ -26,7 +28,6 @@ from pgmstudio.formats.xdsl.gates import gate_of
 from pgmstudio.formats.xdsl.markup import element, id_of, kept, legal_id, numbers, prose_in, words
 from pgmstudio.formats.xdsl.parts import with_genie_parts
 from pgmstudio.formats.xdsl.submodels import flattened, submodels
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.spread import MAX_SPREAD
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Distribution, Network, Node, Point, Table

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from pgmstudio.formats.carried import WITHIN
+from pgmstudio.formats.extras.carried import WITHIN
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.drawing import NOTE_WIDTH, Sheet, sheet_of
 from pgmstudio.formats.xdsl.markup import id_of, prose, prose_in
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.boxes import Box
 from pgmstudio.model import Point
 

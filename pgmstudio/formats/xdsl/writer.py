@@ -6,9 +6,10 @@ from functools import cache, partial
 
 import msgspec
 
-from pgmstudio.formats.carried import GENIE, WITHIN, without_parts
-from pgmstudio.formats.identifiers import stand_ins
-from pgmstudio.formats.private import Fields, differences, network_fields
+from pgmstudio.formats.extras.carried import GENIE, WITHIN, without_parts
+from pgmstudio.formats.extras.private import Fields, differences, network_fields
+from pgmstudio.formats.text.identifiers import stand_ins
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.writing import parents_first
 from pgmstudio.formats.xdsl import drawing, dynamic, nodes
 from pgmstudio.formats.xdsl.definitions import (
@@ -19,7 +20,6 @@ from pgmstudio.formats.xdsl.markup import element, handed_back, legal_id, markup
 from pgmstudio.formats.xdsl.parts import Submodel, Unused, genie_parts
 from pgmstudio.formats.xdsl.reader import APP, GENIE_ATTRIBUTES, OWN_CASES, root_attributes, said_of_network
 from pgmstudio.formats.xdsl.submodels import HEADING, MAIN, flattened, retitle
-from pgmstudio.formats.xmltree import Element
 from pgmstudio.graph.layout import placed
 from pgmstudio.graph.spread import spread_of
 from pgmstudio.model import Case, Network, Point

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pgmstudio.errors import FileError
+from pgmstudio.formats.numbers.tables import Cells, Family
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import Cells, Family
 from pgmstudio.model import Floats
 from pgmstudio.model.kinds.gate import Gate
 

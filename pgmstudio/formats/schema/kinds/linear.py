@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.kinds.base import KindRecord
 from pgmstudio.model import Floats
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.gaussian import Gaussian

@@ -13,9 +13,9 @@ from itertools import chain, product
 import numpy as np
 
 from pgmstudio.errors import StudioError
-from pgmstudio.formats.properties import UNTITLED
-from pgmstudio.formats.scanner import C_COMMENTS, number_rows, uncommented
-from pgmstudio.formats.tables import stacked
+from pgmstudio.formats.extras.properties import UNTITLED
+from pgmstudio.formats.numbers.tables import stacked
+from pgmstudio.formats.text.scanner import C_COMMENTS, number_rows, uncommented
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Floats, Network, Node
 

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, Literal, Self
 
-from pgmstudio.formats.kinds import named
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.kinds import named
+from pgmstudio.formats.schema.kinds.base import KindRecord
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.logit import Logit
 

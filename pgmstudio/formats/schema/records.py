@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Literal, Union
 import msgspec
 from msgspec import Meta, Raw
 
-from pgmstudio.formats.kinds import RECORDS
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.plates import PlateRecord
-from pgmstudio.formats.strict import Record
+from pgmstudio.formats.schema.kinds import RECORDS
+from pgmstudio.formats.schema.kinds.base import KindRecord
+from pgmstudio.formats.schema.plates import PlateRecord
+from pgmstudio.formats.schema.strict import Record
 from pgmstudio.model import (
     Expect,
     Point,

@@ -7,7 +7,7 @@ from xml.parsers import expat
 import msgspec
 
 from pgmstudio.errors import FileError, StudioError, TooLarge
-from pgmstudio.formats.places import at_line
+from pgmstudio.formats.reading import at_line
 from pgmstudio.limits import MAX_NESTING
 
 #: How much text entities may add to a file.

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from pgmstudio.errors import TooLarge
-from pgmstudio.formats.edges import between
+from pgmstudio.formats.numbers.edges import between
 from pgmstudio.model.intervals import Interval, quantity
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?"

@@ -1,27 +1,20 @@
-"""BIF, the interchange format of Cozman's JavaBayes (version 0.15) and of the bnlearn repository.
-
-A `table` runs with the node's own state slowest. A labelled row is one distribution of the node.
-"""
+"""From BIF to a network."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import product
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.bif_gates import gate_of
-from pgmstudio.formats.bif_plain import plain_network
-from pgmstudio.formats.foreign_properties import Property, report, split
-from pgmstudio.formats.identifiers import ascii_word
-from pgmstudio.formats.places import at_line
-from pgmstudio.formats.private import PREFIX
-from pgmstudio.formats.properties import UNTITLED, Assembly, Spelling
-from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.scanner import C_COMMENTS, STRING, Scanner, number_rows, unquoted, words
-from pgmstudio.formats.tables import Family
-from pgmstudio.formats.writing import row_texts
-from pgmstudio.model import Floats, Network, Node
+from pgmstudio.formats.bif.gates import gate_of
+from pgmstudio.formats.bif.plain import plain_network
+from pgmstudio.formats.extras.foreign import Property, report, split
+from pgmstudio.formats.extras.private import PREFIX
+from pgmstudio.formats.extras.properties import Assembly
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.reading import Reading, at_line
+from pgmstudio.formats.text.scanner import C_COMMENTS, STRING, Scanner, number_rows, unquoted, words
+from pgmstudio.model import Floats, Network
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.storage.reading import decoded
 
@@ -33,7 +26,6 @@ _PROPERTY = re.compile(
 # The usual type in one step. Any other is taken token by token, to say what is wrong with it.
 _USUAL_TYPE = re.compile(r'(?: discrete ?\[ ?(\d++) ?\] ?\{([^"{};]*+)\})?')
 _HEADING_PART = re.compile(rf'(?:[^",|]++|{STRING})++')
-_KEYWORDS = {"network", "variable", "probability", "property", "type", "discrete", "table", "default"}
 _SWAP_QUOTES = str.maketrans("\"'", "'\"")
 
 
@@ -211,60 +203,3 @@ def _distribution(block: _Block, family: Family, reading: Reading) -> Floats | G
         return gate_of(family, labels, number_rows(runs), reading)
     default = words(block.runs["default"]) if "default" in block.runs else None
     return family.from_labelled(labels, number_rows(runs), default)
-
-
-def dumps(net: Network) -> bytes:
-    spelling = Spelling(net, _network_name, _node_name, _state_name)
-    lines = [f"network {spelling.title} {{", *_property_lines(spelling.network_properties()), "}"]
-    for node in net:
-        states = spelling.states[node.name]
-        lines += [
-            f"variable {spelling.names[node.name]} {{",
-            f"  type discrete [ {len(states)} ] {{ {', '.join(states)} }};",
-            *_property_lines(spelling.node_properties(node)),
-            "}",
-        ]
-    for node in net:
-        lines += _block_lines(node, spelling)
-    return "\n".join([*lines, ""]).encode("ascii")
-
-
-def _block_lines(node: Node, spelling: Spelling) -> Iterator[str]:
-    name, rows = spelling.names[node.name], row_texts(node.table("BIF"), ", ")
-    if node.parents:
-        yield f"probability ( {name} | {', '.join(spelling.names[parent] for parent in node.parents)} ) {{"
-        labels = product(*(spelling.states[parent] for parent in node.parents))
-        yield from (f"  ({', '.join(label)}) {row};" for label, row in zip(labels, rows, strict=True))
-    else:
-        yield from (f"probability ( {name} ) {{", f"  table {rows[0]};")
-    yield "}"
-
-
-def _property_lines(properties: Iterable[Property]) -> Iterator[str]:
-    for key, value in properties:
-        if key.startswith(PREFIX):
-            # Other readers look for signs and keywords even inside strings, so these are escaped as in a URL.
-            escaped = quote(value.translate(_SWAP_QUOTES), safe=" ',:?!<>+#")
-            value = '"' + re.sub("variable|probability|network", _escaped_word, escaped) + '"'
-        yield f"  property {key} = {value};"
-
-
-def _escaped_word(found: re.Match[str]) -> str:
-    return f"%{ord(found[0][0]):02X}{found[0][1:]}"
-
-
-def _state_name(text: str) -> str:
-    word = ascii_word(text)
-    if re.match(r"\d+[eE]", word):
-        # aGrUM takes 1e5 for a number, though not 15 or 12mg.
-        return f"s_{word}"
-    return f"{word}_" if word in _KEYWORDS else word
-
-
-def _node_name(text: str) -> str:
-    word = _state_name(text)
-    return word if word[0].isalpha() else f"n_{word}"
-
-
-def _network_name(text: str) -> str:
-    return UNTITLED[0] if re.search("variable|probability", name := _node_name(text)) else name

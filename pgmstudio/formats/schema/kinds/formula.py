@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Self
 
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.kinds.base import KindRecord
 from pgmstudio.model import Table
 from pgmstudio.model.formulas.scope import Variable
 from pgmstudio.model.kinds import Kind

@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Literal, Self
 
-from pgmstudio.formats.strict import Record
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.strict import Record
 from pgmstudio.model.kinds import Kind
 
 

@@ -14,13 +14,8 @@ import msgspec
 import numpy as np
 
 from pgmstudio.errors import BadRows, FileError, StudioError
-from pgmstudio.formats import conversion, records
-from pgmstudio.formats.foreign_properties import OBSERVED, Property, understood
-from pgmstudio.formats.identifiers import stand_ins
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.kinds.linear import GaussianRecord
-from pgmstudio.formats.native import explained
-from pgmstudio.formats.private import (
+from pgmstudio.formats.extras.foreign import OBSERVED, Property, understood
+from pgmstudio.formats.extras.private import (
     PREFIX,
     Fields,
     decoded,
@@ -30,10 +25,15 @@ from pgmstudio.formats.private import (
     pruned,
     with_rows,
 )
+from pgmstudio.formats.native import explained
+from pgmstudio.formats.numbers.tables import Family, in_bulk
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.records import NetworkRecord, NodeRecord, TableRecord
-from pgmstudio.formats.strict import Record
-from pgmstudio.formats.tables import Family, in_bulk
+from pgmstudio.formats.schema import conversion, records
+from pgmstudio.formats.schema.kinds.base import KindRecord
+from pgmstudio.formats.schema.kinds.linear import GaussianRecord
+from pgmstudio.formats.schema.records import NetworkRecord, NodeRecord, TableRecord
+from pgmstudio.formats.schema.strict import Record
+from pgmstudio.formats.text.identifiers import stand_ins
 from pgmstudio.limits import check_node_count
 from pgmstudio.model import Case, Floats, Mark, Network, Node, Table
 from pgmstudio.model.kinds import Kind

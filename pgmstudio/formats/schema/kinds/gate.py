@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import ClassVar, Self
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.kinds import named
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.kinds import named
+from pgmstudio.formats.schema.kinds.base import KindRecord
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.gate import Gate
 

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from pgmstudio.errors import FileError, suggest
-from pgmstudio.formats.lines import Normal, gaussian_of
-from pgmstudio.formats.properties import UTILITIES, Assembly
+from pgmstudio.formats.extras.properties import UTILITIES, Assembly
+from pgmstudio.formats.numbers.normals import Normal, gaussian_of
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.formats.reading import Reading
-from pgmstudio.formats.tables import Family
-from pgmstudio.formats.xmltree import Element
+from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.model import Network
 
 _LEFT_OUT = {"utility": UTILITIES}

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.kinds.base import KindRecord
 from pgmstudio.model.kinds import Kind
 from pgmstudio.model.kinds.potential import Potential
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from pgmstudio.errors import FileError, suggest
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.model import Floats
 
 Value = TypeVar("Value")

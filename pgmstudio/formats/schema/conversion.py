@@ -9,10 +9,11 @@ import numpy as np
 from msgspec import Raw
 
 from pgmstudio.errors import FileError, ModelError
-from pgmstudio.formats.kinds import RECORDS
-from pgmstudio.formats.kinds.base import KindRecord
-from pgmstudio.formats.plates import plate_of, plate_record
-from pgmstudio.formats.records import (
+from pgmstudio.formats.numbers.tables import Family
+from pgmstudio.formats.schema.kinds import RECORDS
+from pgmstudio.formats.schema.kinds.base import KindRecord
+from pgmstudio.formats.schema.plates import plate_of, plate_record
+from pgmstudio.formats.schema.records import (
     HEADER,
     NO_ROWS,
     AdviceRecord,
@@ -27,8 +28,7 @@ from pgmstudio.formats.records import (
     NoteRecord,
     TableRecord,
 )
-from pgmstudio.formats.strict import Record
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.schema.strict import Record
 from pgmstudio.model import (
     Advice,
     Case,

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats import conversion, records
+from pgmstudio.formats.schema import conversion, records
 from pgmstudio.model import Network, Node, Table
 
 PREFIX = "pgmstudio_"

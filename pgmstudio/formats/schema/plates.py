@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from pgmstudio.formats.strict import Record
+from pgmstudio.formats.schema.strict import Record
 from pgmstudio.model.plates import Column, Plate
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pgmstudio.errors import FileError, ModelError
-from pgmstudio.formats.tables import Family
+from pgmstudio.formats.numbers.tables import Family
 from pgmstudio.limits import check_table_shape
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.notation import counted

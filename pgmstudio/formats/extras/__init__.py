@@ -1,0 +1,1 @@
+"""What travels beside the standard part of a format: our own properties, and those of other programs."""

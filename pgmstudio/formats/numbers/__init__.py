@@ -1,0 +1,1 @@
+"""From the numbers in a file to tables, normal distributions and intervals."""

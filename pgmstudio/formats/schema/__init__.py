@@ -1,0 +1,1 @@
+"""All that a model file holds, as records, and their conversion to and from a model."""

@@ -1,0 +1,1 @@
+"""Tokens, XML trees and identifiers, for the formats that share them."""
