@@ -5,7 +5,8 @@ from __future__ import annotations
 import copy
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -36,7 +37,7 @@ from pgmstudio.inference.trees.node_derivatives import Derivatives, node_derivat
 from pgmstudio.inference.trees.question import Question
 from pgmstudio.inference.trees.search import Search
 from pgmstudio.inference.trees.tree import Structure
-from pgmstudio.model import Findings, Floats, Network
+from pgmstudio.model import Findings, Floats, Network, Table
 from pgmstudio.model.findings import interventions, observed_state
 from pgmstudio.model.findings import observations as without_interventions
 from pgmstudio.model.observations import Observations
@@ -211,6 +212,24 @@ class Engine:
             return self._exact(posteriors, log_total)
         engine._prior = engine._exact(posteriors, 0.0)
         return engine._prior
+
+    def query_with(self, tables: Mapping[str, Floats], findings: Findings) -> Floats | None:
+        """All states' exact probabilities if these tables had other numbers, or None for impossible findings.
+
+        It spares making and checking a network, which costs a hundred times a small propagation.
+        """
+        engine, seen = self.intervened(findings)
+        net, forced = engine._network, interventions(findings)
+        tables = {name: cells for name, cells in tables.items() if name not in forced}
+        if whole := engine._whole_for(1):
+            posteriors, log_total = whole.with_tables(tables).propagate(seen)
+            return None if log_total == -math.inf else posteriors[: whole.spans[net.names[-1]].stop]
+        other = net.with_nodes(replace(net[name], distribution=Table(own)) for name, own in tables.items())
+        try:
+            beliefs = engine.for_network(other).exact_query(seen)
+        except ImpossibleFindings:
+            return None
+        return np.concatenate([beliefs.vector(name) for name in net.names])
 
     def items(self, name: str, findings: Findings | None = None, progress: Progress = unwatched) -> Items:
         """Beliefs about a node of a plate in each item, and about their total."""

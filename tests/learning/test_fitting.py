@@ -200,3 +200,19 @@ def test_the_learning_curve_of_a_coin_follows_theory():
     curve, n = learning_curve(coin, [10, 100], repeats=600, prior=10), np.array([10, 100])
     np.testing.assert_allclose(curve.variance, n * 0.09 / (n + 10) ** 2, rtol=0.2)
     np.testing.assert_allclose(curve.bias, (4 / (n + 10)) ** 2, rtol=0.2)
+
+
+@pytest.mark.parametrize("findings", [{}, {"dysp": "yes"}, {"lung": pgm.Do("yes"), "xray": "yes"}])
+@pytest.mark.parametrize("has_tree", [True, False])
+def test_a_draw_of_tables_is_answered_as_the_network_with_those_tables(monkeypatch, findings, has_tree):
+    net = pgm.load("asia")
+    # The new numbers allow what the old ones rule out.
+    net = edits.set_rows(net, "smoke", [0], [0, 1])
+    tables = {"smoke": np.array([0.3, 0.7]), "lung": np.array([[0.4, 0.6], [0.2, 0.8]])}
+    other = net.with_nodes(replace(net[name], distribution=Table(own)) for name, own in tables.items())
+    expected = np.concatenate([pgm.query(other, findings).vector(name) for name in net.names])
+    if not has_tree:
+        monkeypatch.setattr("pgmstudio.inference.engine.Engine._whole_for", lambda *_: None)
+    engine = pgm.compile(net)
+    assert engine.query_with(tables, findings) == pytest.approx(expected)
+    assert engine.query_with({"asia": np.array([0.0, 1.0])}, {"asia": "yes"}) is None

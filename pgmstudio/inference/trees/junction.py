@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from pgmstudio.inference.clash import nothing_possible
-from pgmstudio.inference.factors import in_logs
+from pgmstudio.inference.factors import in_logs, pack
 from pgmstudio.inference.layout import Collected, Integers, Numbers, Workspace
 from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Findings, Floats, Network, Node
@@ -60,6 +60,13 @@ class Junction:
         twin.network = network
         twin.variables = {name: (variable, network[name]) for name, (variable, _) in self.variables.items()}
         return twin
+
+    def with_tables(self, tables: Mapping[str, Floats]) -> Junction:
+        """The same tree, with other numbers in these nodes' tables."""
+        factors = np.split(self.numbers.values, self.numbers.first_value[1:-1])
+        for name, cells in tables.items():
+            factors[self.variables[name][0]] = cells
+        return Junction(self.network, (node for _, node in self.variables.values()), pack(factors), self.tree)
 
     def on(self, tree: Tree) -> Junction:
         """The same numbers, on another tree of the same structure."""

@@ -72,7 +72,12 @@ def log_score(counts: Floats, probabilities: Floats) -> float:
 def random_table(node: Node, seed: int, start: int, shapes: Floats) -> Floats:
     """Rows from Dirichlet distributions. The draw goes by names, and not by the order of nodes or parents."""
     rng = np.random.default_rng([seed, start, zlib.crc32(node.name.encode(errors="replace"))])
-    order = [*sorted(range(len(node.parents)), key=node.parents.__getitem__), len(node.parents)]
+    ahead = shapes.ndim - len(node.parents) - 1  # Any further axes hold several tables.
+    order = [
+        *range(ahead),
+        *(ahead + node.parents.index(name) for name in sorted(node.parents)),
+        shapes.ndim - 1,
+    ]
     return normalised(rng.standard_gamma(shapes.transpose(order)).transpose(np.argsort(order)))
 
 

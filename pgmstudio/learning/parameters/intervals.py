@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgmstudio.errors import ImpossibleFindings, StudioError
+from pgmstudio.errors import StudioError
 from pgmstudio.model import Findings, Floats, Network, Table
 from pgmstudio.progress import Progress, unwatched
+
+_DRAWS_AT_ONCE = 25
 
 
 def table_intervals(table: Table, level: float = 0.95) -> tuple[Floats, Floats]:
@@ -61,7 +63,7 @@ def belief_intervals(
     """Credible intervals of beliefs, estimated by drawing the tables from their Dirichlet posteriors."""
     net.require_plain("An interval for a probability", "Potentials keep no counts of cases.")
     from pgmstudio.inference import compile
-    from pgmstudio.learning.parameters.em import random_table, with_numbers
+    from pgmstudio.learning.parameters.em import random_table
 
     tail = _tail(level)
     if draws < 2 or seed < 0:
@@ -73,24 +75,17 @@ def belief_intervals(
     engine = compile(net)
     engine.exact_query(findings)
     samples = []
-    for draw in range(draws):
-        progress(draw / draws)
-        tables = {
-            name: Table(
-                np.where(
-                    uncertain[name],
-                    random_table(net[name], seed, draw, shape),
-                    net.tables[name].probabilities,
-                )
-            )
-            for name, shape in shapes.items()
-        }
-        try:
-            beliefs = engine.for_network(with_numbers(net, tables)).exact_query(findings)
-        except ImpossibleFindings:
-            # The draw of a very rare cell can round to 0.
-            continue
-        samples.append(np.concatenate([beliefs.vector(name) for name in net.names]))
+    for first in range(0, draws, _DRAWS_AT_ONCE):
+        count, tables = min(_DRAWS_AT_ONCE, draws - first), {}
+        for name, shape in shapes.items():
+            several = random_table(net[name], seed, first, np.broadcast_to(shape, (count, *shape.shape)))
+            tables[name] = np.where(uncertain[name], several, net.tables[name].probabilities)
+        for draw in range(count):
+            progress((first + draw) / draws)
+            found = engine.query_with({name: own[draw] for name, own in tables.items()}, findings or {})
+            # The draw of a very rare cell can round to 0, and make the findings impossible.
+            if found is not None:
+                samples.append(found)
     if len(samples) < 2:
         raise StudioError("The findings are too unlikely for intervals to be drawn.")
     ends = np.cumsum([len(node.states) for node in net])[:-1]
