@@ -25,7 +25,7 @@ from ..session import Session
 from ..text import label
 from .commands import FACTORS, MORAL, TREE, VIEWS
 from .ranking import Ranking
-from .view import DiagramView
+from .view import DiagramView, Figure
 
 if TYPE_CHECKING:
     from ..canvas.view import Canvas
@@ -42,7 +42,7 @@ class StructurePage(QWidget):
         self._session, self._canvas = session, canvas
         self._tree: JunctionTree | None = None
         self._costly: CostlyArcs | None = None
-        self._diagrams: dict[str, Diagram] = {}
+        self._figures: dict[str, Figure] = {}
         self._largest: list[int] = []
         #: The view that the camera was last set up for. An edit leaves the camera where it is.
         self._framed = ""
@@ -96,7 +96,7 @@ class StructurePage(QWidget):
         if change & (Change.MODEL | Change.DETAILS):
             self._stop()
             self._tree = self._costly = None
-            self._diagrams.clear()
+            self._figures.clear()
             self.arcs.show_rows(())
             self.cliques.show_rows(())
             self._update()
@@ -107,15 +107,20 @@ class StructurePage(QWidget):
             return
         net, view, tree = self._session.network, self.kind.currentText(), self._tree
         self._session.jobs.cancel(_DIAGRAM)
-        self._show(self._diagrams.get(view, Diagram(summary="Working it out…")))
+        self._show(self._figures.get(view, Figure(Diagram(summary="Working it out…"))))
         makers: dict[str, Callable[[Progress], Diagram]] = {
             MORAL: partial(moral_diagram, net),
             FACTORS: partial(factor_diagram, net),
         }
         if tree:
             makers[TREE] = lambda _: tree_diagram(tree)
-        if view in makers and view not in self._diagrams:
-            self._submit(_DIAGRAM, "Laying out the diagram", makers[view], partial(self._drawn, view))
+        if view in makers and view not in self._figures:
+            self._submit(
+                _DIAGRAM,
+                "Laying out the diagram",
+                lambda progress: Figure(makers[view](progress)),
+                partial(self._drawn, view),
+            )
         if tree is None:
             self.verdict.setText("Working it out…")
             self._submit(_CLIQUES, "Finding the cliques", partial(junction_tree, net), self._found_tree)
@@ -131,16 +136,15 @@ class StructurePage(QWidget):
         if all(job.lane != lane for job in self._session.jobs.active):
             self._session.jobs.submit(lane, work, done, fail, doing, after_paint=True)
 
-    def _drawn(self, view: str, diagram: Diagram) -> None:
-        self._diagrams[view] = diagram
-        self._show(diagram)
+    def _drawn(self, view: str, figure: Figure) -> None:
+        self._figures[view] = figure
+        self._show(figure)
 
-    def _show(self, diagram: Diagram) -> None:
-        self.summary.setText(diagram.summary)
-        if diagram is not self.view.diagram:
-            self.view.show_diagram(diagram)
+    def _show(self, figure: Figure) -> None:
+        self.summary.setText(figure.diagram.summary)
+        self.view.show_figure(figure)
         self.view.select(self._session.selection)
-        if diagram.shapes and (self._framed != self.kind.currentText() or self.view.fitted):
+        if figure.rects and (self._framed != self.kind.currentText() or self.view.fitted):
             self._framed = self.kind.currentText()
             self.view.start_at(min(self.view.holders(), default=0))
 

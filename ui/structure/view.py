@@ -26,6 +26,19 @@ _PANS: dict[int, tuple[int, int]] = {
 _ZOOMS: dict[int, int] = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 
 
+class Figure:
+    """A diagram in Qt's own shapes. A worker makes it, as a large one takes a while."""
+
+    def __init__(self, diagram: Diagram) -> None:
+        self.diagram = diagram
+        self.boxes = np.array([shape.box for shape in diagram.shapes]).reshape(-1, 4)
+        self.rects = [QRectF(x, y, right - x, bottom - y) for x, y, right, bottom in self.boxes.tolist()]
+        #: By whether they were added to the model's own arcs.
+        self.lines: dict[bool, list[QLineF]] = {False: [], True: []}
+        for line in diagram.lines:
+            self.lines[line.added] += [QLineF(*start, *end) for start, end in pairwise(line.points)]
+
+
 class DiagramView(Camera):
     #: The names of the nodes that a clicked shape stands for; none for a click beside them all.
     picked = Signal(tuple)
@@ -36,16 +49,12 @@ class DiagramView(Camera):
         self._plain, self._bold = Lettering(12), Lettering(12, QFont.Weight.DemiBold)
         self._pressed: QPointF | None = None
         self._dragged = False
-        self.show_diagram(Diagram())
+        self.show_figure(Figure(Diagram()))
         describe(self, "Diagram", "Scroll or press + and − to zoom. Drag or use the arrows to move.")
 
-    def show_diagram(self, diagram: Diagram) -> None:
-        self.diagram = diagram
-        self._boxes = np.array([shape.box for shape in diagram.shapes]).reshape(-1, 4)
-        self.rects = [QRectF(x, y, right - x, bottom - y) for x, y, right, bottom in self._boxes.tolist()]
-        self._lines: dict[bool, list[QLineF]] = {False: [], True: []}
-        for line in diagram.lines:
-            self._lines[line.added] += [QLineF(*start, *end) for start, end in pairwise(line.points)]
+    def show_figure(self, figure: Figure) -> None:
+        self.diagram, self.rects = figure.diagram, figure.rects
+        self._boxes, self._lines = figure.boxes, figure.lines
         self.viewport().update()
 
     def start_at(self, index: int) -> None:
