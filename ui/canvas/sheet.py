@@ -21,13 +21,15 @@ from .drawing import Drawing
 from .emphasis import Emphasis, combined
 from .ghosts import ghost_drawing
 from .inks import ink
-from .look import STATES_ZOOM, TITLES_ZOOM, Intervals, Look
+from .look import STATES_ZOOM, Intervals, Look
 from .options import GRID, Option, Options
 from .painter import OVERHANG, DrawingPainter
 from .selection import Key, Selection
 from .shapes import grown
 
 _MOST_CELLS_DRAWN = 40 * 40
+#: A model with more arcs is first seen from too far for their heads.
+_MOST_ARROWS_FORESEEN = 1000
 _FIRST_STEP = "Double-click here, press N, or drag one in from the palette below."
 _THEN_ARC = "Then drag from the handle under the node to draw what it causes."
 _THEN_LINK = "Then drag from the handle under the variable to link it to another."
@@ -136,7 +138,10 @@ class Sheet(Camera):
     def foresee(self, network: Network) -> Network:
         """For a worker: makes the shapes of a network that is about to be shown, to spare the window."""
         if network.lattice is None:
-            self._foreseen = self.drawing.redrawn(network, self.compact, self.squares)
+            drawing = self.drawing.redrawn(network, self.compact, self.squares)
+            if len(drawing.links) <= _MOST_ARROWS_FORESEEN:
+                _ = [link.arrow for link in drawing.links.values()]
+            self._foreseen = drawing
         return network
 
     def redraw(self) -> None:
@@ -191,7 +196,7 @@ class Sheet(Camera):
     def paint_scene(self, painter: QPainter, area: QRectF) -> None:
         if self._uses_backdrop():
             self._backdrop.paint(painter, self.artist, self.drawing, self.look(), area)
-        elif self.zoom < TITLES_ZOOM and self.drawing.cards:
+        elif self.zoom < STATES_ZOOM and self.drawing.cards:
             self._far_view.paint(painter, self.artist, self.drawing, self.look())
         else:
             self.artist.paint(painter, self.drawing, self.look(), area, self.zoom)

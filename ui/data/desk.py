@@ -248,7 +248,12 @@ class DataDesk(QObject):
             return Matched(network, data, match(network, data))
 
         self.session.jobs.submit(
-            "data matching", work, self._settle, lambda error: self._settle(None, str(error)), "Matching data"
+            "data matching",
+            work,
+            self._settle,
+            lambda error: self._settle(None, str(error)),
+            "Matching data",
+            after_paint=True,
         )
 
     def _settle(self, view: Matched | None, failure: str = "") -> None:

@@ -1,6 +1,7 @@
 """Repainting only what changed must leave the same pixels as painting everything afresh."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF
 
 from pgmstudio.model import Do, edits
@@ -14,7 +15,8 @@ def pixels(canvas):
     return np.array(image.constBits(), int)
 
 
-def test_partial_repaints_leave_nothing_stale(studio, qtbot):
+@pytest.mark.parametrize("zoom", [1, 0.3])
+def test_partial_repaints_leave_nothing_stale(studio, qtbot, zoom):
     session, canvas = studio.window.session, studio.window.canvas
 
     def settled():
@@ -27,7 +29,7 @@ def test_partial_repaints_leave_nothing_stale(studio, qtbot):
 
     studio.window.file.open("alarm")
     settled()
-    canvas.look_at(canvas.drawing.cards["CO"].rect.center(), 1)
+    canvas.look_at(canvas.drawing.cards["CO"].rect.center(), zoom)
     low = session.network["BP"].states[0]
     for step in (
         lambda: session.set_findings("observe", {"BP": low}),
