@@ -140,7 +140,7 @@ def test_losses_are_listed_first_and_still_count_as_unsaved(studio, path, monkey
 
 def test_dot_is_an_export_and_no_way_to_save(studio, path):
     studio.command("graphviz")
-    studio.choose_path(path.with_name("graph"))
+    studio.choose_path(path.with_name("graph.dot"))
     assert "digraph" in path.with_name("graph.dot").read_text(encoding="utf-8")
     assert studio.window.isWindowModified() and studio.window.file.path == path
     studio.press("Ctrl+Shift+S")

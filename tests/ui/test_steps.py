@@ -39,6 +39,7 @@ def test_the_toolbar_samples_into_the_open_timeline(studio):
     studio.open("casino")
     studio.window.commands["sample-cases"].trigger()
     studio.settle()
+    studio.click_button("Draw steps")
     assert len(studio.window.workbench.currentWidget().entry.steps) == 300
 
 
