@@ -215,7 +215,7 @@ class Table:
         counts, inferred, _ = self.tallies()
         if self.worth is None:
             return np.asarray(counts)
-        return np.where(inferred > 0, np.minimum(self.worth, counts + inferred), counts)
+        return np.asarray(np.where(inferred > 0, np.minimum(self.worth, counts + inferred), counts))
 
     def stated_cells(self) -> Floats:
         """A copy of `stated`, with zeros for a table that has none."""

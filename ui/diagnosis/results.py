@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from pgmstudio.errors import StudioError
@@ -64,6 +64,7 @@ class Results(QWidget):
             "Diagnosis to ask about", "Make another node the diagnosis, in place of the guess"
         )
         self.chooser.activated.connect(self._choose)
+        self.chooser.installEventFilter(self)
         guess = QVBoxLayout(self._guess)
         guess.setContentsMargins(0, 0, 0, 0)
         guess.setSpacing(2)
@@ -96,6 +97,12 @@ class Results(QWidget):
         session.target_changed.connect(self.live.refresh)
         session.opened.connect(self._forget)
         self._forget()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Scrolling past the chooser must not choose a diagnosis."""
+        if scrolling := event.type() == QEvent.Type.Wheel:
+            event.ignore()
+        return scrolling
 
     def fit_height(self, pixels: int) -> None:
         """A short panel lists fewer diagnoses, so that the reason and the next tests stay in sight."""

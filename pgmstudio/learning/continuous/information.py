@@ -82,7 +82,7 @@ class Surface:
             if not curved:
                 return np.full(2, math.sqrt(whole @ top.covariance @ whole))
             progress(min(done / size, 1))
-            return np.array([reach(lambda to: self._at(to)[0], top, side * whole, z) for side in (-1, 1)]) / Z
+            return np.array([reach(lambda to: self._at(to)[0], top, side * whole, z) / Z for side in (-1, 1)])
 
         found = {}
         for name in lines:
@@ -120,8 +120,8 @@ class Surface:
         step = self._expectation(net)
         whole = np.zeros(len(rows.cases) * self._size)
         for name, at, combinations, scores in _scores(rows, net, numbers, step):
-            cells = rows.owner[at, None] * self._size + self._places[name][combinations]
-            np.add.at(whole, cells.ravel(), (scores * step.weights[at, None]).ravel())
+            terms = rows.owner[at, None] * self._size + self._places[name][combinations]
+            np.add.at(whole, terms.ravel(), (scores * step.weights[at, None]).ravel())
         by_row = whole.reshape(-1, self._size)
         height, slope, information = step.objective, by_row.sum(axis=0), (by_row.T / rows.cases) @ by_row
         for name, own in numbers.items():

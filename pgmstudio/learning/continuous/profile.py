@@ -32,11 +32,13 @@ def reach(at: Callable[[Floats], Point], top: Point, way: Floats, z: float) -> f
     shift, here, pace, before = np.zeros(len(way)), top, 1.0, np.zeros(len(way))
     for _ in range(_MOST_STEPS):
         uphill, along = here.covariance @ here.slope, here.covariance @ way
-        climb, spread = here.slope @ uphill, way @ along
+        climb, spread = float(here.slope @ uphill), float(way @ along)
         spare = 2 * (here.height - top.height) + climb + z**2
+        if spread <= 0:
+            break
         pull = here.slope + way * math.sqrt(max(spare, 0) / spread)
         step = here.covariance @ pull
-        length = math.sqrt(max(pull @ step, 0))
+        length = math.sqrt(max(float(pull @ step), 0))
         if length < _ARRIVED and spare > 0:
             return max(float(way @ (shift + step)), 0.0)
         # A step that turns back went too far, as the rows' scores only approximate the curvature.

@@ -88,7 +88,7 @@ class ContinuousFit(NodeFit):
             if not self.by_em:
                 bounds[:, combination] = each.intervals(level)
             elif self.errors is not None:
-                reach = [[-1], [1]] * self.errors[:, combination] * stdtrit(each.freedom(), (1 + level) / 2)
+                reach = self.errors[:, combination] * [[-1], [1]] * stdtrit(each.freedom(), (1 + level) / 2)
                 weights = np.where(each.used, each.weights, np.nan)
                 bounds[:, combination, :-1] = [each.intercept, *weights] + reach[:, :-1]
                 bounds[:, combination, -1] = each.variance * np.exp(np.minimum(reach[:, -1], 300))

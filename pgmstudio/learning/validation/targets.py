@@ -7,8 +7,10 @@ from pgmstudio.learning.validation.metrics import Scores
 from pgmstudio.model import Network, Node, Role
 from pgmstudio.model.state_words import ABSENT, PRESENT, SOUND
 
-_OUTCOME = re.compile(
-    r"\b(classe?|target|label|outcome|diagnosis|diseases?|disorders?|survived|died|faults?)\b"
+#: The surest names first: a “class” may also be a passenger's.
+_OUTCOMES = (
+    re.compile(r"\b(target|outcome|diagnosis|survived|died)\b"),
+    re.compile(r"\b(classe?|label|diseases?|disorders?|faults?)\b"),
 )
 _POSITIVE = PRESENT | {"abnormal"}
 _NEGATIVE = ABSENT | SOUND
@@ -17,12 +19,13 @@ _NEGATIVE = ABSENT | SOUND
 def usual_target(net: Network, with_column: Collection[str]) -> str:
     """Of nodes with a column: the target, a diagnosis, one named like an outcome, the best connected."""
 
-    def merit(node: Node) -> tuple[bool, bool, bool, bool, int]:
+    def merit(node: Node) -> tuple[bool, bool, bool, list[bool], int]:
+        words = f"{node.name} {node.label}".casefold().replace("_", " ")
         return (
             node.name in with_column and len(node.states) > 1,
             node.name == net.learned_with.get("target"),
             node.role is Role.DIAGNOSIS,
-            _OUTCOME.search(f"{node.name} {node.label}".casefold().replace("_", " ")) is not None,
+            [bool(names.search(words)) for names in _OUTCOMES],
             len(node.parents) + len(net.children[node.name]),
         )
 
