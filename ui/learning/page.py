@@ -12,11 +12,11 @@ from pgmstudio.learning.structure.warming import start_warming
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
-from ..controls import button
+from ..controls import MARGINS, Message, button
 from ..data.path import LEARN, UNAPPLIED
 from ..fitting.basis import same_model
-from ..panels.page import MARGINS, Line
-from ..text import describe, label
+from ..panels.page import Line
+from ..text import describe
 from .columns import Columns
 from .options import LearnOptions
 from .proposal import Proposal, preview
@@ -46,7 +46,7 @@ class LearnPage(QWidget):
         self._origins: tuple[str, ...] = ()
         self.options, self.search = LearnOptions(session), Search(session, self.start)
         self.columns, self.rules = Columns(window.data_desk), RuleList(window.canvas)
-        self.sentence, self.error = Line("muted"), label(kind="error", wrap=True)
+        self.sentence, self.error = Line("muted"), Message("error")
         self.report = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         describe(self.report, "Result", "What was found, and what applying it would replace")
         self.arrange = QCheckBox("Arrange afresh")
@@ -156,7 +156,6 @@ class LearnPage(QWidget):
 
     def _complain(self, reason: str) -> None:
         self.error.setText(reason)
-        self.error.setVisible(bool(reason))
 
     def _forget(self) -> None:
         """Other cases, or other choices about them."""

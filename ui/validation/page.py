@@ -6,9 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QHBoxLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from pgmstudio.data import DATA_FORMATS, Dataset, write_table
 from pgmstudio.data.columns import assign
@@ -22,11 +21,10 @@ from pgmstudio.model.document import Change
 from pgmstudio.notation import counted
 from pgmstudio.progress import Progress, portion
 
-from ..controls import Column, button, choice
+from ..controls import Column, Message, across, button, choice, down
 from ..data.path import own_notes
 from ..dialogs import choose_destination
 from ..fitting.options import FitOptions
-from ..panels.page import MARGINS
 from ..session import Session
 from ..task import Task
 from ..text import describe, label
@@ -81,7 +79,6 @@ class ValidationPage(QWidget):
         self.method.addItems(list(METHODS))
         describe(self.method, "Kind of validation", _METHOD_TIP)
         self.seed = QSpinBox(prefix="Shuffle ", maximum=9999)
-        self.seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         describe(self.seed, "Seed", "The random seed. Another number splits the cases in another way.")
         self.relearn = QCheckBox("Relearn the arcs")
         tip = "Learn the graph again in each fold, without the cases to be predicted, as is fair"
@@ -96,10 +93,10 @@ class ValidationPage(QWidget):
         )
         self._import = button("Import data…", "Read cases from a spreadsheet", import_data, "primary")
         self.message = label(wrap=True)
-        self.error = label(kind="error", wrap=True)
-        self.warning, self.notes = label(wrap=True), label(kind="muted", wrap=True)
+        self.error = Message("error")
+        self.warning, self.notes = Message("caution"), label(kind="muted", wrap=True)
         self.figures, self.curves = Figures(), Curves(session.jobs)
-        self._controls, self._results, self._caution = QWidget(), QWidget(), QFrame()
+        self._controls, self._results = QWidget(), QWidget()
         self._arrange()
         self.target.activated.connect(self._choose_target)
         self.method.activated.connect(self._forget)
@@ -111,39 +108,13 @@ class ValidationPage(QWidget):
         self._refresh()
 
     def _arrange(self) -> None:
-        controls = QHBoxLayout(self._controls)
-        for widget in (
-            label("Predict"),
-            self.target,
-            label("with"),
-            self.method,
-            self.seed,
-            self.relearn,
-            self._task.button,
-        ):
-            controls.addWidget(widget)
-        controls.addStretch()
-        controls.addWidget(self._predict)
-        self._caution.setProperty("kind", "warning")
-        caution = QVBoxLayout(self._caution)
-        caution.setContentsMargins(10, 5, 10, 5)
-        caution.addWidget(self.warning)
-        results = QHBoxLayout(self._results)
-        results.setSpacing(24)
-        results.addWidget(self.figures, 3)
-        results.addWidget(self.curves, 4)
+        options = label("Predict"), self.target, label("with"), self.method, self.seed, self.relearn
+        across(*options, None, self._predict, self._task.button, on=self._controls)
+        across((self.figures, 3), (self.curves, 4), on=self._results).setSpacing(24)
+        top = self._controls, self.error, self.message, self.warning, across(self._import, None)
         body = Column("Validation")
-        body.column.setContentsMargins(MARGINS)
-        for part in (self._controls, self.error, self.message, self._caution):
-            body.column.addWidget(part)
-        body.column.addWidget(self._import, 0, Qt.AlignmentFlag.AlignLeft)
-        body.column.addWidget(self._results, 1)
-        body.column.addWidget(self.notes)
-        body.column.addStretch()
-        whole = QVBoxLayout(self)
-        whole.addWidget(body)
-        for layout in (controls, results, whole):
-            layout.setContentsMargins(0, 0, 0, 0)
+        body.column.addLayout(down(*top, (self._results, 1), self.notes, (None, 0)))
+        down(body, on=self)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._fitted_with not in (None, self._prior()):
@@ -268,9 +239,7 @@ class ValidationPage(QWidget):
         self._controls.setVisible(ready)
         self._import.setVisible(not has_data)
         self._results.setVisible(result is not None)
-        self._caution.setVisible(bool(self.warning.text()))
         self.error.setText(self._task.error)
-        self.error.setVisible(bool(self._task.error))
         self.setFocusProxy(self.target if ready else self._import)
 
     def _list_targets(self) -> None:

@@ -221,10 +221,15 @@ def test_a_learning_curve_of_tables_without_numbers_says_so(studio):
     assert "no numbers yet" in studio.window.workbench.pages["Learning curve"].answer.text()
 
 
-def test_the_fit_shows_each_parent_on_its_own_line(qtbot):
-    net = pgm.load("asia")
+@pytest.mark.parametrize(
+    ("example", "name", "runs_down"), [("asia", "dysp", False), ("alarm", "Catechol", True)]
+)
+def test_only_long_parent_states_run_down_the_fit(qtbot, example, name, runs_down):
+    net = pgm.load(example)
     model = Changes()
-    fits = pgm.fit(net, pgm.sample(net, 200, seed=1)).nodes
-    model.show(net, next(each for each in fits if len(net[each.name].parents) == 2))
+    model.show(
+        net, next(each for each in pgm.fit(net, pgm.sample(net, 200, seed=1)).nodes if each.name == name)
+    )
     first, second = (model.text(line, GIVEN) for line in (0, 1))
-    assert first.endswith(",") and second and "," not in second
+    assert len(f"{first} {second}".split()) == len(net[name].parents)
+    assert first.endswith(",") == bool(second) == runs_down

@@ -35,7 +35,7 @@ def test_without_cases_the_page_offers_to_import_some(studio):
 
 
 def test_a_test_by_keys_shows_figures_and_draws_the_curve(studio, page):
-    studio.type("I\t\t\t\t ")
+    studio.type("I\t\t\t\t\t ")
     assert "80.0% of 150 cases; always guessing “No” is right in 66.7%" in page.message.text()
     matrix = page.figures.matrix.model()
     assert [matrix.index(0, column).data() for column in range(4)] == ["40", "10", "80.0%", "80.0%"]
