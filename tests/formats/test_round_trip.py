@@ -84,4 +84,5 @@ def test_every_field_of_a_table_is_known_to_its_record():
         "imagined",
         "batches",
         "stated",
+        "worth",
     ]

@@ -60,12 +60,12 @@ class Definition:
 
     def __init__(self, source: Element, extras: Extras | None = None) -> None:
         self.source, self.id = source, id_of(source)
-        self._tags = {child.tag for child in source.children}
+        self.tags = {child.tag for child in source.children}
         self._check_children()
         self.parents = words(source, "PARENTS")
-        self._intervals = self._read_intervals() if "INTERVALS" in self._tags else []
+        self._intervals = self._read_intervals() if "INTERVALS" in self.tags else []
         self.ids = self._read_ids()
-        self.extras = extras_of(source) if extras is None else dict(extras)
+        self.extras = extras_of(source) if extras is None and "PROPERTY" in self.tags else dict(extras or {})
         self.name = meaning(self.extras, "name", self.id, str) or self.id
         self.order, self.states = list(range(len(self.ids))), self.ids
         places = meaning(self.extras, "states", self.ids, dict[str, int])
@@ -75,7 +75,7 @@ class Definition:
     def fields(self, icon: Fields, cost: float | None) -> Fields:
         role = _ROLES.get(self.source.attributes.get("DIAGTYPE", "").lower())
         verbatim = icon.get("verbatim", {}) | kept(self.source, "node", node_attributes(role))
-        if "PROPERTY" in self._tags:
+        if "PROPERTY" in self.tags:
             verbatim |= user_properties(self.source)
         if self.source.tag == "CPT" and _CERTAIN.fullmatch(" ".join(self.source.texts("PROBABILITIES"))):
             verbatim[CHANCE] = "true"
@@ -122,7 +122,7 @@ class Definition:
     def _check_children(self) -> None:
         """A mistyped tag would otherwise drop a state or a parent without a word."""
         allowed = (*_SHARED_CHILDREN, *KINDS[self.source.tag])
-        if strays := self._tags.difference(allowed):
+        if strays := self.tags.difference(allowed):
             tag = min(strays).lower()
             raise FileError(
                 f"The node “{self.id}” cannot hold <{tag}>.{suggest(tag, map(str.lower, allowed))}"
@@ -138,7 +138,7 @@ class Definition:
         """The states of a numeric node need no identifiers."""
         states = self.source.all("STATE")
         ids = [state.attributes.get("ID", "").strip() for state in states]
-        if "POINTVALUES" in self._tags or not all(ids):
+        if "POINTVALUES" in self.tags or not all(ids):
             values = [*map(wording, self._intervals)] or [*map(quantity, numbers(self.source, "POINTVALUES"))]
             for place, state in enumerate(states):
                 ids[place] = ids[place] or (values[place] if place < len(values) else id_of(state))

@@ -49,8 +49,8 @@ def prose_in(parent: Element, tag: str) -> str:
 
 
 def words(parent: Element, tag: str) -> list[str]:
-    found = parent.all(tag)
-    return (found[0] if len(found) == 1 else parent.one(tag)).text.split() if found else []
+    found = parent.texts(tag)
+    return (found[0] if len(found) == 1 else parent.one(tag).text).split() if found else []
 
 
 def numbers(parent: Element, tag: str, infinite: bool = False) -> list[float]:

@@ -162,7 +162,7 @@ def _definitions(root: Element, reading: Reading) -> dict[str, Definition]:
         if source.tag in KINDS and name not in gone:
             with source.locating():
                 found[name] = Definition(source)
-            if source.all("POINTVALUES"):
+            if "POINTVALUES" in found[name].tags:
                 reading.omit("the numbers that states stand for", name)
     if lacking and not found:
         name, kind = next(iter(lacking.items()))
@@ -197,7 +197,12 @@ def _node(
         fields = pruned(said)
         if "position" in fields:
             fields["position"] = tuple(map(float, fields["position"]))
-        return Node(own.name, tuple(own.states), tuple(names), given, **fields)
+        head = own.name, tuple(own.states), tuple(names)
+        return (
+            Node.bare(*head, given)
+            if not fields and isinstance(given, Table)
+            else Node(*head, given, **fields)
+        )
     if "distribution" in own.extras:
         said = said | {"distribution": own.fingerprint(parents)}
 
