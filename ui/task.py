@@ -37,6 +37,7 @@ class Task(QObject):
 
         self.error = ""
         self._jobs.submit(self._caption, work, finish, self._fail, doing, stoppable=True, after_paint=True)
+        self._follow()
 
     def stop(self) -> None:
         self.error = ""
