@@ -79,14 +79,18 @@ def settle(session: Session) -> None:
 
 
 def forget_history(session: Session) -> None:
-    session.history = History(session.document)
+    """In place, as views hold on to it."""
+    vars(session.history).update(vars(History(session.document)))
 
 
 def census(window: MainWindow) -> tuple[int, int, int]:
     """Python's objects, the window's QObjects, and all widgets. What is frozen is counted, uncollected."""
-    gc.collect()
-    objects = len(gc.get_objects()) + gc.get_freeze_count()
-    return objects, len(window.findChildren(QObject)), len(QApplication.allWidgets())
+    # First, because listing Qt's objects gives each a lasting Python wrapper.
+    children, widgets = len(window.findChildren(QObject)), len(QApplication.allWidgets())
+    # Each pass stops tracking one more level of nested constant tuples, which would hide a leak.
+    for _ in range(5):
+        gc.collect()
+    return len(gc.get_objects()) + gc.get_freeze_count(), children, widgets
 
 
 def resident_megabytes() -> float:

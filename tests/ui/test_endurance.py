@@ -1,8 +1,10 @@
 """Long work leaves nothing behind but the undo history."""
 
 import random
+from types import SimpleNamespace
 
 from benchmarks.endurance import census, forget_history, work
+from pgmstudio.ui import application
 
 
 def test_objects_stay_flat_over_hundreds_of_edits(studio):
@@ -22,3 +24,17 @@ def test_objects_stay_flat_over_hundreds_of_edits(studio):
     assert qt_later == qt
     # The bounded caches of text take in the new names. A leak of one object for each step would show.
     assert objects_later - objects < steps
+
+
+def test_a_full_collection_waits_for_a_rest(qapp, monkeypatch):
+    clock, collected = [0.0], []
+    monkeypatch.setattr(application, "time", SimpleNamespace(thread_time=lambda: clock[0]))
+    fake = {"disable": list, "freeze": list, "get_count": lambda: (5000, 0, 500), "collect": collected.append}
+    monkeypatch.setattr(application, "gc", SimpleNamespace(**fake))
+    collector = application._Collector(qapp)
+    collector.stop()
+    for seconds_of_work in [0.02] * 30 + [0.0] * 20:
+        clock[0] += seconds_of_work
+        collector.timeout.emit()
+    collector.deleteLater()
+    assert collected == [0] * 49 + [2]
