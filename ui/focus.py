@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QGraphicsView,
     QGridLayout,
     QLayout,
     QLineEdit,
@@ -33,13 +34,25 @@ _RING_WIDTH = 2
 
 def tab_on(window: QWidget, forward: bool) -> bool:
     """Give the keyboard to the next control in reading order, or to the one before."""
-    order = list(_in_reading_order(window))[:: 1 if forward else -1]
     focus = window.focusWidget()
+    if focus is not None and not (focus.isVisible() and focus.isEnabled()):
+        # No key was pressed: Qt asks because the control is going away.
+        return _hand_over(focus)
+    order = list(_in_reading_order(window))[:: 1 if forward else -1]
     after = order.index(focus) + 1 if focus in order else 0
-    stop = next(filter(_is_stop, order[after:] + order[:after]), None)
-    if stop is not None:
+    if (stop := next(filter(_is_stop, order[after:] + order[:after]), None)) is not None:
         go_to(stop, forward)
     return stop is not None
+
+
+def _hand_over(gone: QWidget) -> bool:
+    """To the tabs or the canvas around it. A text box would keep Ctrl+Z, and a button would take Space."""
+    around = gone.parentWidget()
+    while around is not None and not (around.isVisible() and isinstance(around, QTabWidget | QGraphicsView)):
+        around = around.parentWidget()
+    if around is not None:
+        around.setFocus()
+    return around is not None
 
 
 def tab_stops(within: QWidget) -> list[QWidget]:

@@ -215,7 +215,9 @@ class MainWindow(QMainWindow):
         focus.go_to(area)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        return focus.tab_on(self, forward)
+        if not focus.tab_on(self, forward):
+            self.canvas.setFocus()
+        return True
 
     def _restore_size(self) -> None:
         stored = QSettings().value("geometry")

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from pgmstudio.ui import theme
 from pgmstudio.ui.menu_bar import PLACES
@@ -48,6 +48,15 @@ def test_the_words_of_other_programs_find_our_commands(studio):
         studio.type(typed)
         assert finder.list.item(0).text() == text
         studio.press("Escape")
+
+
+def test_undo_still_works_when_the_control_with_the_keyboard_goes(studio):
+    studio.open("asia")
+    for name in ("xray", "dysp"):
+        studio.click_state(name, "yes")
+    studio.window.findings.findChildren(QPushButton)[-1].setFocus()
+    studio.press("Ctrl+Z", "Ctrl+Z")
+    assert not studio.session.findings
 
 
 @pytest.mark.parametrize("key", ["F6", "Shift+F6"])
