@@ -166,7 +166,7 @@ FEATURES = [
     Feature("Consultation report", lambda s: pgm.consultation_report(*s.posed()), f"report {CASE} -o a.html"),
     Feature("Model report", lambda s: pgm.model_report(s.net), "report net.json -o out.html"),
     Feature("Render", None, f"render {CASE} -o out.png"),
-    Feature("Arrange", lambda s: arrange(s.net)),
+    Feature("Arrange (a quicker method at 10×)", lambda s: arrange(s.net)),
     Feature("Rename a node", lambda s: edits.rename_node(s.net, "BP", "Pressure")),
     _convert("json")._replace(command="convert net.json out.json"),
     *map(_convert, ("bif", "xml", "xdsl", "net", "dne", "uai")),
@@ -205,7 +205,7 @@ FEATURES = [
     Feature("Unroll (100 steps)", lambda s: pgm.unroll(pgm.load("casino"), 100 * s.times)),
     Feature("Plate (1,000 items)", _plate, "query meta-analysis --rows items.csv"),
     Feature("Lattice (144 cells)", lambda s: pgm.lattice(s.side), "lattice {side} {side} -o out.json"),
-    Feature("Query a lattice (144 cells)", lambda s: pgm.query(s.grid)),
+    Feature("Query a lattice (144 cells; sampled at 10×)", lambda s: pgm.query(s.grid)),
     Feature("Partition (72 cells)", lambda s: pgm.compile(s.strip).log_partition(), "query strip.json"),
 ]
 
@@ -258,7 +258,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         sizes = [Inputs(times, Path(folder, str(times))) for times in (1, 10)]
         print_table(header, (row(feature, sizes, clock, not given.library) for feature in chosen))
-    print("\nThe model is what grows, unless the feature's name gives something else in brackets.")
+    print("\nThe model is what grows, unless the feature's name gives rows or another size in brackets.")
 
 
 if __name__ == "__main__":

@@ -148,7 +148,7 @@ class _Trial:
             self._sided, self._sides = rest, [self._by_side(findings) for findings in both]
         chances = []
         for sides in self._sides:
-            inside, outside = (weight and weight * beliefs[test][result] for weight, beliefs in sides)
+            inside, outside = (weight and weight * beliefs[test][str(result)] for weight, beliefs in sides)
             if not inside + outside:
                 return None
             chances.append(inside / (inside + outside))

@@ -247,3 +247,14 @@ def test_a_file_that_is_no_sequence_says_why_and_leaves_the_sequence(studio, pag
     studio.settle()
     assert "gap or spacing" in studio.notice() and rolls(page) == ["3", "1", "6"]
     assert studio.window.workbench.pages["Columns"].isVisible()
+
+
+@pytest.mark.parametrize("name", ["^a$", "*"])
+def test_a_node_may_be_named_like_a_pattern(studio, page, name):
+    studio.session.edit("edit", lambda net: edits.rename_node(net, "Roll", name))
+    studio.settle()
+    paste(studio, page, "6 6 1")
+    studio.settle()
+    assert [page.entry.steps.text(name, row) for row in range(3)] == ["6", "6", "1"]
+    assert page.chart.picture.lanes[-1].codes.tolist() == [5, 5, 0]
+    assert page.entry.steps.with_gaps([name], 1, 1).cells[name].to_list() == ["6", None, "1"]
