@@ -32,6 +32,26 @@ def test_the_index_lists_every_page_once():
     assert sorted([INDEX, *(page.file for pages in contents().values() for page in pages)]) == FILES
 
 
+def menu_paths(menu, above=()):
+    """Each entry's path, with its first shortcut."""
+    for action in menu.actions():
+        path = (*above, action.text().replace("&", ""))
+        yield " ▸ ".join(path), action.shortcut().toString()
+        if action.menu():
+            yield from menu_paths(action.menu(), path)
+
+
+def test_the_menus_and_keys_that_it_names_are_the_windows(studio):
+    real = dict(menu_paths(studio.window.menuBar()))
+    for file in ("../README.md", *FILES):
+        text = " ".join(text_of(file).split())
+        named = re.findall(r"\*\*(\w+ ▸ .+?)\*\*(?: \(((?:Ctrl|Shift|F\d)\S*)\))?", text)
+        assert sum(path.count("▸") for path, _ in named) == text.count("▸"), f"{file}: a path is not in bold"
+        for path, keys in named:
+            assert path in real, file
+            assert keys in ("", real[path]), path
+
+
 def test_a_link_leads_to_its_heading_and_back_returns(studio, manual):
     reader = manual.reader
     assert reader.file == INDEX and not manual.back.isEnabled()

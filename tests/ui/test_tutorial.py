@@ -8,21 +8,9 @@ from pytest import approx
 
 import pgmstudio as pgm
 from pgmstudio.ui.manual.pages import text_of
-from pgmstudio.ui.menu_bar import PLACES
 from tests.ui.studio import LEFT, PLAIN
 
 TUTORIAL = " ".join(text_of("tutorial.md").split())
-
-
-def test_its_menus_and_keys_are_the_windows(studio):
-    real = {
-        " ▸ ".join([*PLACES[command.key], command.text]): command.shortcuts
-        for command, _ in studio.window.commands
-    }
-    named = re.findall(r"\*\*(\w+ ▸ .+?)\*\*(?: \((.+?)\))?", TUTORIAL)
-    assert sum(path.count("▸") for path, _ in named) == TUTORIAL.count("▸")
-    for path, keys in named:
-        assert real[path][:1] == ((keys,) if keys else ())
 
 
 def test_the_patient(studio):
