@@ -85,7 +85,10 @@ def forget_history(session: Session) -> None:
 
 def census(window: MainWindow) -> tuple[int, int, int]:
     """Python's objects, the window's QObjects, and all widgets. What is frozen is counted, uncollected."""
-    # First, because listing Qt's objects gives each a lasting Python wrapper.
+    # Widgets that nothing holds any more are not to be counted.
+    gc.collect()
+    settle(window.session)
+    # Before Python's, because listing Qt's objects gives each a lasting wrapper.
     children, widgets = len(window.findChildren(QObject)), len(QApplication.allWidgets())
     # Each pass stops tracking one more level of nested constant tuples, which would hide a leak.
     for _ in range(5):

@@ -224,7 +224,8 @@ def test_a_damaged_file_is_refused_with_its_cause(casino, tmp_path, change, caus
 def test_what_does_not_apply_refuses(casino, tmp_path):
     engine, seen = pgm.compile(casino), {"Roll": "6"}
     data = pgm.sample(casino.first_step, 50)
-    others = [each for each in FORMATS[1:] if each.writable and each.loads]
+    # GeNIe's format has time steps of its own.
+    others = [each for each in FORMATS[1:] if each.writable and each.loads and ".xdsl" not in each.extensions]
     for attempt in (
         lambda: pgm.diagnose(engine, seen),
         lambda: pgm.explain(engine, seen, "Die", "Fair"),
