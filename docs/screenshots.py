@@ -91,7 +91,7 @@ SCENES = {
     studio: (1920, 1080),
     tutorial_patient: (1600, 900),
     tutorial_why: (1366, 480),
-    tutorial_model: (1200, 720),
+    tutorial_model: (1366, 768),
     tutorial_fit: (1366, 768),
 }
 
