@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
@@ -26,10 +27,19 @@ _NAMED_AS_IDENTIFIER = re.compile(r"(?i:(\b|_)(id|idnum|identifier|mrn|serial)(\
 _NAMED_AS_PERSON = re.compile(
     r"(?i)((first|last|full|given|family|sur|fore|patient|client|customer)[ _]?)?name|patient|person"
 )
+_NAMED_AS_STAFF = re.compile(
+    r"(?i)((doctor|physician|clinician|surgeon|nurse|technician|engineer|mechanic|inspector|operator|staff)"
+    r"('?s)?([ _]?name)?"
+    r"|(seen|done|checked|signed|entered|logged|reported|recorded|repaired|fixed)[ _]?by)\W*"
+)
+_NAMED_AS_REMARKS = re.compile(r"(?i)(\w+[ _])?(notes|comments?|remarks?|memo)\W*|note")
+_PERSON = re.compile(r"\b(Dr|Mr|Mrs|Ms|Miss|Prof)\b\.? ?[A-Z]|\w@\w+\.\w")
 _DATE = r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|\p{L}{3,9})[-/. ](\d{4}|\d\d))([ T]\d.*)?$"
 #: With fewer rows, values may all differ, or two columns agree, by chance.
 _ROWS_TO_IDENTIFY, _ROWS_TO_REPEAT = 5, 20
 _MANY_VALUES = 20
+#: “abnromal” is this much like “abnormal”, and “normal” is not.
+_ALIKE = 0.87
 
 
 @dataclass(frozen=True)
@@ -74,6 +84,8 @@ def prepare(data: Data, ignore: Iterable[str] = (), progress: Progress = unwatch
     notes = list(dataset.notes)
     if choices.counts:
         notes.append(f"The column “{choices.counts}” says how many cases each row stands for.")
+    if dashed := [node.name for node in network if "-" in node.states and "+" not in node.states]:
+        notes.append(f"“-” is a state of {listed(dashed)}. If it marks a gap, read it as missing.")
     if cut := [node.name for node in network if node.intervals]:
         notes.append(
             f"Numbers were cut into up to {INTERVALS} intervals, with as nearly equal numbers of rows as "
@@ -114,6 +126,12 @@ def lone_values(net: Network, observations: Observations) -> Iterator[str]:
     ]
     if lone:
         yield f"Seen in only one case, so check that they are not slips: {listed(lone)}."
+    for node, tally in zip(net, tallies, strict=True):
+        words = {state: cases for state, cases in zip(node.states, tally, strict=True) if state.isalpha()}
+        for state, cases in words.items():
+            common = [other for other in words if words[other] > 10 * cases > 10]
+            for other in get_close_matches(state, common, 1, _ALIKE):
+                yield f"In “{node.label}”, “{state}” is a state of its own. Is it a slip for “{other}”?"
 
 
 def _node_or_reason(dataset: Dataset, column: str) -> Node | str:
@@ -133,9 +151,22 @@ def _node_or_reason(dataset: Dataset, column: str) -> Node | str:
         return f"It is constant: its only value is “{node.states[0]}”.{advice}"
     if node.intervals:
         return _IDENTIFIER if _numbers_identify(dataset, column) else node
+    if reason := _fault_of_privacy(column, node.states):
+        return reason
     if len(node.states) >= _ROWS_TO_IDENTIFY and column_numbers(dataset, column) is None:
         return _fault_of_text(dataset, column) or node
     return node
+
+
+def _fault_of_privacy(column: str, states: tuple[str, ...]) -> str:
+    """States are saved with the model, so even a few names must not become states unasked."""
+    # Codes, and “yes” and “no”, name nobody.
+    worded = any(re.search(r"(?i)\b(?!true|false)[^\W\d]{4}", state) for state in states)
+    if worded and _NAMED_AS_REMARKS.fullmatch(column.strip()):
+        return "It is free text, which would be saved with the model."
+    if (worded and _NAMED_AS_STAFF.fullmatch(column.strip())) or any(map(_PERSON.search, states)):
+        return "It holds people's names, which would be saved with the model."
+    return ""
 
 
 def _numbers_identify(dataset: Dataset, column: str) -> bool:

@@ -19,6 +19,11 @@ SICK = RNG.choice(["no", "yes"], ROWS)
         ("PatientID", RNG.integers(1000, 9000, ROWS // 2).repeat(2), "identifies"),
         ("name", [f"P{row}" for row in range(ROWS)], "identifies"),
         ("remark", [f"seen {row % 90}" for row in range(ROWS)], "free text"),
+        ("Seen by", ["Achterberg", "Villalobos"] * (ROWS // 2), "people's names"),
+        ("Technician", ["j smith", "a jones"] * (ROWS // 2), "people's names"),
+        ("GP", ["Dr Li", "Dr. Wu"] * (ROWS // 2), "people's names"),
+        ("contact", ["a@example.org", "b@example.org"] * (ROWS // 2), "people's names"),
+        ("Notes", ["call Okafor back", "see letter", None] * (ROWS // 3), "free text"),
         ("site", ["Leeds", "leeds "] * (ROWS // 2), "constant"),
         ("smoker", ["yes", ""] * (ROWS // 2), "If a gap means"),
         ("spare", [None] * ROWS, "no values"),
@@ -46,6 +51,21 @@ def test_a_repeated_column_is_pointed_out():
 
 def test_a_likely_slip_is_pointed_out():
     assert "“sick = yse”" in pgm.learn(pl.DataFrame({"sick": [*SICK, "yse"]})).notes[0]
+
+
+def test_a_repeated_slip_and_a_dash_are_pointed_out():
+    scan = ["abnormal"] * 100 + ["normal"] * 5 + ["abnromal"] * 3 + ["-"] * 2
+    notes = pgm.learn(pl.DataFrame({"scan": scan, "swab": ["+", "-"] * 55})).notes
+    assert [note for note in notes if "slip" in note or "gap" in note] == [
+        "“-” is a state of “scan”. If it marks a gap, read it as missing.",
+        "In “scan”, “abnromal” is a state of its own. Is it a slip for “abnormal”?",
+    ]
+
+
+def test_columns_that_name_nobody_are_kept():
+    columns = {"Nurse": ["TRUE", "FALSE"], "Operator": ["A", "B"], "Caused by": ["Wear", "Drift"]}
+    frame = pl.DataFrame({name: cells * 20 for name, cells in (columns | {"Title": ["Mr", "Mrs"]}).items()})
+    assert not prepare(frame).left_aside
 
 
 def test_a_table_of_counts_is_never_taken_for_cases():
