@@ -5,8 +5,8 @@ from functools import partial
 from textwrap import shorten
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeyEvent, QPixmap
+from PySide6.QtWidgets import QButtonGroup, QDialog, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from pgmstudio.formats import native
 from pgmstudio.formats.samples import sample_bytes, sample_names
@@ -36,15 +36,23 @@ class Gallery(QDialog):
         grid = QGridLayout()
         grid.setSpacing(12)
         columns = max(1, min(parent.screen().availableSize().width() // (PICTURE.width() + 50), MOST_COLUMNS))
+        # Within a group, the arrow keys go by where the buttons are.
+        group = QButtonGroup(self)
         for index, tile in enumerate(self.tiles.values()):
+            group.addButton(tile)
             grid.addWidget(tile, *divmod(index, columns))
-        page = Column("Examples")
-        page.column.addLayout(grid)
-        page.column.addStretch()
-        down(page, on=self)
+        self._page = Column("Examples")
+        self._page.column.addLayout(grid)
+        self._page.column.addStretch()
+        down(self._page, on=self)
         fit_to_screen(self, QSize(grid.sizeHint().width() + 44, 2 * TILE_HEIGHT + 46), parent)
         self.finished.connect(lambda: jobs.cancel(_LANE))
         self._fill_in_turn(jobs, list(self.tiles))
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if tile := self.focusWidget():
+            self._page.ensureWidgetVisible(tile, 0, 12)
+        super().keyReleaseEvent(event)
 
     def _fill_in_turn(self, jobs: Jobs, names: list[str]) -> None:
         """One tile at a time, each read by a worker, so that the window goes on answering."""

@@ -3,7 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from PySide6.QtCore import QEvent, QObject, QRect
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTextBrowser
 
 import pgmstudio as pgm
@@ -91,3 +92,15 @@ def test_the_gallery_fits_a_small_screen(studio):
     gallery = studio.dialog(Gallery)
     assert gallery.screen().availableGeometry().contains(gallery.geometry())
     assert all(tile.geometry().right() < gallery.width() for tile in gallery.tiles.values())
+
+
+def test_the_down_key_goes_down_the_gallery_and_keeps_the_tile_in_sight(studio):
+    studio.press("Ctrl+Shift+O")
+    gallery = studio.dialog(Gallery)
+    first = next(iter(gallery.tiles.values()))
+    first.setFocus()
+    for _ in range(3):
+        QTest.keyClick(gallery.focusWidget(), Qt.Key.Key_Down)
+    tile = gallery.focusWidget()
+    assert tile.x() == first.x() and tile.y() > 3 * first.height()
+    assert not tile.visibleRegion().isEmpty()
