@@ -61,7 +61,7 @@ def find_header(cells: Rows, notes: Notes) -> Header:
     usage = Counter(at for number in wide for at in filled[number])
     edge = max((at for at, uses in usage.items() if 2 * uses > len(wide)), default=0)
     top = next(number for number in wide if filled[number][-1] >= edge)
-    top = _below_wide_titles({number: rows[number] for number in filled if number >= top})
+    top = _below_wide_titles({number: rows[number] for number in filled if number >= top}, notes)
     above, later = [number for number in filled if number < top], [n for n in filled if n > top]
     first, below = rows[top], [rows[number] for number in later]
     like_a_case = [bool(NUMBER.fullmatch(cell)) or cell in held for cell, held in _over(first, below)]
@@ -180,7 +180,7 @@ def _lists_values(cell: str, held: Row) -> bool:
     return len(parts) > 1 and parts == {folded(each) for each in held if kind_of_value(each)}
 
 
-def _below_wide_titles(rows: dict[int, list[str]]) -> int:
+def _below_wide_titles(rows: dict[int, list[str]], notes: Notes) -> int:
     """The header's number: the first row's, unless a row just below it is far too odd to be a case.
 
     Such a row has only words that its columns never hold again. The share of such words in each column
@@ -209,6 +209,12 @@ def _below_wide_titles(rows: dict[int, list[str]]) -> int:
         has_states = any(columns[at][cell] > 1 and _is_word(cell) for at, cells in below for cell in cells)
         if len(names) > 1 and (chance < 0.05 if titled else chance < 0.001 and has_states):
             header = number
+            notes.pop(DOUBT, None)
+        elif len(names) > 1 and has_states and chance < 0.02 and before == header:
+            notes[DOUBT] = (
+                f"Line {number + 1}, {_quoted(rows[number])}, is read as a case, but it looks like a second "
+                "header. If it is one, keep just one header. If not, move it further down."
+            )
     return header
 
 

@@ -158,14 +158,17 @@ class _uncollected:
 
 
 def _check_fit(net: Network, chosen: Format) -> None:
+    subject = f"The format {chosen.name}"
+    # Of the other formats, one holds time and one continuous nodes, but none holds both.
+    both = net.temporal and net.continuous
     if chosen is not FORMATS[0] and chosen.loads is not None:
-        net.require_unplated(f"The format {chosen.name}", "Save it as .json, or unroll it first.")
+        net.require_unplated(subject, "Save it as .json, or unroll it first.")
         if not chosen.temporal:
-            net.require_static(f"The format {chosen.name}", "Save it as .json or .xdsl, or unroll it first.")
+            net.require_static(subject, f"Save it as .json{'' if both else ' or .xdsl'}, or unroll it first.")
     if not chosen.undirected:
-        net.require_directed(f"The format {chosen.name}", "Save it as .json or .uai.")
+        net.require_directed(subject, "Save it as .json or .uai.")
     if not chosen.continuous:
-        net.require_discrete(f"The format {chosen.name}", "Save it as .json or .net.")
+        net.require_discrete(subject, f"Save it as .json{'' if both else ' or .net'}.")
 
 
 def _written(net: Network, chosen: Format) -> bytes:

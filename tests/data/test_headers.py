@@ -70,6 +70,14 @@ def test_a_first_row_that_could_be_either_makes_no_nodes(tmp_path, content):
         nodes_from_columns(Network(), data, data.frame.columns)
 
 
+@pytest.mark.parametrize("times", [2, 3, 7])
+def test_a_second_header_above_few_cases_makes_no_states(tmp_path, times):
+    content = "Sky,Ground\nRain,Wet\n" + lines(["yes", "no"], ["yes", "no"], times=times)
+    data = Dataset.of(saved(tmp_path, content))
+    with pytest.raises(StudioError, match="Line 2, “Rain, Wet”.*second header"):
+        nodes_from_columns(Network(), data, data.frame.columns)
+
+
 def test_the_nodes_of_a_model_settle_the_doubt(tmp_path):
     network = add_node(add_node(Network(), "Rain", ("Rain", "Dry")), "Wind", ("Wind", "Calm"))
     path = saved(tmp_path, "Rain,Wind\n" + lines(["Rain", "Dry"], ["Wind", "Calm"]))
