@@ -1,4 +1,4 @@
-"""Exact beliefs for the sample `medical-noisy-or`, with 12 positive and 30 negative findings. CPU times."""
+"""Exact beliefs for the sample `medical-noisy-or`, with 12 positive and 30 negative findings."""
 
 import gc
 import statistics
@@ -17,9 +17,9 @@ POSITIVE, NEGATIVE, CASES = 12, 30, 20
 
 
 def milliseconds(job: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
+    start = time.perf_counter()
     job(*arguments)
-    return 1000 * (time.process_time() - start)
+    return 1000 * (time.perf_counter() - start)
 
 
 def main() -> int:
@@ -44,9 +44,9 @@ def main() -> int:
     for title, group in groups.items():
         cases = [findings_of(nodes[:POSITIVE], nodes[POSITIVE : POSITIVE + NEGATIVE]) for nodes in group]
         times = [milliseconds(engine.query, case) for case in cases]
-        start = time.process_time()
+        start = time.perf_counter()
         error = abs(engine.query(cases[0]).log_evidence - float(quickscore(net, cases[0]).ln()))
-        reference = 1000 * (time.process_time() - start)
+        reference = 1000 * (time.perf_counter() - start)
         passed &= error < 1e-9 and statistics.median(times) <= TARGET_MS
         rows.append([title, *map(figure, (statistics.median(times), max(times), reference)), f"{error:.0e}"])
     print_table(["Case", "Median, ms", "Slowest, ms", "Quickscore in decimals, ms", "Log difference"], rows)

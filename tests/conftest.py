@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -19,6 +20,29 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--shared", type=Path, help="folder of public test files (networks/, corpus/)")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels_get_the_types_they_were_compiled_for():
+    """A `Prompt` does not check them, and would read a strided array as if it were contiguous."""
+    from pgmstudio.inference.interpreting import Prompt
+
+    def form(argument):
+        if isinstance(argument, tuple):
+            return tuple(map(form, argument))
+        if isinstance(argument, np.ndarray):
+            return argument.dtype, argument.ndim, argument.flags.c_contiguous
+        return np.asarray(argument).dtype
+
+    call, first_forms = Prompt.__call__, {}
+
+    def checked(prompt, small, *arguments):
+        assert first_forms.setdefault(prompt, form(arguments)) == form(arguments)
+        return call(prompt, small, *arguments)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Prompt, "__call__", checked)
+        yield
 
 
 @pytest.fixture(scope="session")
