@@ -74,6 +74,7 @@ class ModelFile(QObject):
         self.origin = origin
         for topic in (HINT, UNSEEN, _BAD_ROWS):
             self._window.notices.dismiss(topic)
+        self._window.workbench.close_all()
         self._session.open(network)
         self.changed.emit()
 

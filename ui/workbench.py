@@ -66,6 +66,12 @@ class Workbench(QTabWidget):
             self._show_canvas(True)
             self._above.setFocus()
 
+    def close_all(self) -> None:
+        # First, so that no page starts its work as the one before it leaves.
+        self.hide()
+        while self.count():
+            self.close_page(self.currentWidget())
+
     def discard_page(self, title: str) -> None:
         """Close a page for good, because what it showed is gone."""
         if (page := self.pages.pop(title, None)) is not None:

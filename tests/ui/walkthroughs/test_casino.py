@@ -41,3 +41,15 @@ def test_finding_where_the_casino_cheats(studio, tmp_path):
     studio.press("Ctrl+Z")
     assert page.entry.steps is sampled and studio.session.data.frame.shape == (300, 1)
     assert not window.file.modified
+
+
+def test_a_model_opens_without_the_pages_of_the_one_before(studio):
+    bench = studio.window.workbench
+    studio.open("burglary")
+    studio.command("Compare cases")
+    studio.open("casino")
+    assert [bench.tabText(at) for at in range(bench.count())] == ["Timeline"]
+    studio.click_button("Sample")
+    studio.click_button("Enlarge")
+    studio.open("alarm")
+    assert bench.isHidden() and studio.canvas.isVisible() and studio.canvas.shows_states
