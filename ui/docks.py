@@ -40,6 +40,9 @@ class Docks(QObject):
         room = self._window.height()
         share = 0.5 if room < 900 else 0.42
         lower = round(share * room) if self._inspecting else _IDLE_HEIGHT
+        # Qt would go by the least height of the editor that is only now being put away.
+        if (tabs := self.inspector.widget()) is not None:
+            tabs.setMinimumHeight(0 if self._inspecting else _IDLE_HEIGHT // 2)
         heights = [max(room - lower, 1), lower]
         self._window.resizeDocks([self.panels, self.inspector], heights, Qt.Orientation.Vertical)
 

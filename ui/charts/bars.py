@@ -13,7 +13,7 @@ from ..text import describe, literal
 
 ROW_HEIGHT = 22
 _FIGURE_WIDTH = 58
-_LABEL_SHARE = 0.42
+_LABEL_SHARE = 0.48
 
 
 @dataclass(frozen=True)

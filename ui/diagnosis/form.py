@@ -39,7 +39,6 @@ class FindingForm(QWidget):
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.setAccessibleName("Possible findings")
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self._list.setWidget(self.pills)
         row, column = QHBoxLayout(), QVBoxLayout(self)
         row.addWidget(self.field, 1)

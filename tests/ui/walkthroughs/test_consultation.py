@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 
 import pgmstudio as pgm
 from pgmstudio.ui.application import open_first_model
+from pgmstudio.ui.diagnosis.pills import Pills
 
 
 def in_sight(widget, part):
@@ -43,6 +44,7 @@ def test_from_the_first_screen_to_the_report(studio, tmp_path, size, ending):
 
     best = [row.label for row in results.tests.rows[:2]]
     studio.click(results.tests, results.tests.row_rect(best.index("Central venous pressure")).center())
+    assert not window.findChild(Pills).parent().parent().verticalScrollBar().isVisible()
     studio.type("low\n")
     findings = {"BP": "Low", "CVP": "Low"}
     assert session.findings == findings
@@ -82,3 +84,16 @@ def test_a_fitted_model_makes_room_for_a_long_notice(studio):
     studio.window.notices.show("caveat", "warning", "A long caveat. " * 40)
     resize(studio, 1366, 748)
     assert studio.canvas.headroom and not covered_cards(studio)
+
+
+def test_the_diagnosis_gets_its_room_back_from_a_tall_editor(studio):
+    resize(studio, 1366, 748)
+    studio.open("alarm")
+    room = studio.window.panel_dock.height()
+    studio.show_tab(studio.window.inspector, "States")
+    studio.session.select(["BP"])
+    studio.settle()
+    assert studio.window.panel_dock.height() < room
+    studio.canvas.setFocus()
+    studio.press("Escape")
+    assert not studio.session.selection and studio.window.panel_dock.height() == room
