@@ -32,8 +32,10 @@ def percent(probability: float, decimals: int = 1) -> str:
         return "0"
     if probability >= 1:
         return "100"
-    text = f"{100 * probability:.{decimals}f}"
     step = 10.0**-decimals
+    # A tie goes to the even digit whatever the last bits say, so 7.35 and 92.65 stay put and add up to 100.
+    steps = round(round(100 * float(probability) / step, 9), 0)
+    text = f"{steps * step:.{decimals}f}"
     if float(text) == 0:
         return f"<{step:.{decimals}f}"
     if float(text) == 100:

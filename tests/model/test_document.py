@@ -59,6 +59,12 @@ def test_a_change_says_what_must_be_computed_again():
     assert Document(NET, {"B": "No"}).change_from(Document(NET)) == Change.FINDINGS
 
 
+def test_a_tie_is_rounded_alike_whatever_its_last_bits_and_two_sides_add_up():
+    for noise in (-1e-15, 0, 1e-15):
+        assert [percent(p + noise) for p in (0.0735, 0.9265, 0.0515)] == ["7.4", "92.6", "5.2"]
+    assert percent(0.07349999) == "7.3"
+
+
 def test_only_certainty_prints_as_0_or_100():
     assert [percent(p) for p in (0, 1e-300, 0.8244, 0.99996, 1)] == ["0", "<0.1", "82.4", ">99.9", "100"]
     logs = (0, math.log(0.999), math.log(0.0851), math.log(9.99e-7), -2000 * math.log(10) + math.log(3.1))
