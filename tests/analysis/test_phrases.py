@@ -24,6 +24,9 @@ from pgmstudio.model import Node, Table
         ("Visit to Asia", "no", "the answer to “Visit to Asia” is no"),
         ("Printer is on", "True", "the answer to “Printer is on” is yes"),
         ("Vaccinated", "No", "the answer to “Vaccinated” is no"),
+        ("Won't start", "Yes", "the answer to “Won't start” is yes"),
+        ("No spark", "No", "the answer to “No spark” is no"),
+        ("Tank empty", "Yes", "the answer to “Tank empty” is yes"),
     ],
 )
 def test_a_finding_reads_as_people_say_it(label, state, words):

@@ -10,9 +10,12 @@ from pgmstudio.model.state_words import ABSENT, PRESENT, affirms, word_for
 
 #: States that answer a question. Others, such as “negative”, describe their node.
 _ANSWERS = (PRESENT | ABSENT) - {"present", "absent", "positive", "negative", "pos", "neg", "none", "0", "1"}
-#: Labels that may not take “is present”: questions, facts about a person, and any with a verb or a plural.
+#: Labels that may not take “is present”: questions, facts about a person, any with a verb or a plural,
+#: denials (“No spark”), and those that already say how their subject is (“Tank empty”).
 _NO_THING = re.compile(
-    r"\?|\b(is|are|have|can|pregnant|(fe)?male|smoker?|visit|short|\w*[^\Wisu]s)\b|(ing|[^e]ed|\bon|\bok)$",
+    r"\?|\b(is|are|have|can|pregnant|(fe)?male|smoker?|visit|short|\w*[^\Wisu]s)\b|(ing|[^e]ed|\bon|\bok)$"
+    r"|\b(no|not|cannot)\s|n['\u2019]t\b"
+    r"|\s(low|high|empty|full|flat|dead|dim|worn|broken|stuck|lost|open|shut|off|down|hot|faulty|present)$",
     re.IGNORECASE,
 )
 #: The word before one of these is often someone's name.
