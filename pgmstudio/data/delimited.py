@@ -14,6 +14,7 @@ import polars as pl
 from pgmstudio.data import grid
 from pgmstudio.data.header import HEAD_ROWS, find_header
 from pgmstudio.data.kinds import extension
+from pgmstudio.data.repeats import without_repeated_header
 from pgmstudio.errors import FileError
 from pgmstudio.notation import counted
 from pgmstudio.storage.reading import decoded, read_bytes
@@ -48,6 +49,7 @@ def read(path: Path, notes: grid.Notes, skips: list[int]) -> Iterator[tuple[pl.D
         frame = _regular(block, separator, names)
         if frame is None:
             frame = _irregular(block.decode(), separator, names, needed, line, notes)
+        frame = without_repeated_header(frame, header, notes)
         rows = grid.without_empty_rows(frame, skips, cases)
         cases += rows.height
         grid.note_empty_rows(len(skips), notes)

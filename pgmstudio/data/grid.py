@@ -39,13 +39,14 @@ def without_empty_rows(frame: pl.DataFrame, skips: list[int], before: int = 0) -
 
 
 def without_total_row(frame: pl.DataFrame, notes: Notes) -> pl.DataFrame:
-    """A last row is no case if it begins with a word such as “Total” and holds a column's sum."""
+    """A last row is no case if it begins with a word such as “Total”, and sums a column or counts rows."""
     last = [(at, cell) for at, cell in enumerate(frame.row(-1)) if cell] if frame.height > 2 else []
     if not last or not _TOTAL.fullmatch(folded(last[0][1])):
         return frame
     for at, _ in last[1:]:
         numbers = cells_of(frame, at).str.strip_chars().str.replace(",", ".").cast(pl.Float64, strict=False)
-        if numbers[-1] and isclose(numbers[:-1].sum(), numbers[-1], rel_tol=1e-3):
+        counts_rows = len(last) == 2 < frame.width and numbers[-1] == frame.height - 1
+        if counts_rows or (numbers[-1] and isclose(numbers[:-1].sum(), numbers[-1], rel_tol=1e-3)):
             notes["total"] = f"Passed over the last row, “{last[0][1]}”, which adds up the others."
             return frame.head(-1)
     return frame

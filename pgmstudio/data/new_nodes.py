@@ -12,7 +12,7 @@ from pgmstudio.data.choices import Reading
 from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.numbers import NumberReader, column_numbers
-from pgmstudio.data.spelling import folded, missing_marks, unpunctuated
+from pgmstudio.data.spelling import folded, missing_marks, truth_among, unpunctuated
 from pgmstudio.errors import StudioError, TooLarge, suggest
 from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.edits.continuous import add_continuous_node
@@ -62,11 +62,17 @@ def _node(dataset: Dataset, column: str) -> Node:
     return Node(column, tuple(states), (), Table.placeholder([len(states)]))
 
 
+def are_slips(strays: pl.Series, numbers: int) -> bool:
+    """Whether these texts are slips among so many different numbers. “5 kg” and “6 kg” are one slip."""
+    kinds = strays.str.replace_all(r"[\d.,]+", "0").n_unique()
+    return kinds > 0 and numbers > max(MAX_CODES, 4 * kinds)
+
+
 def _refuse_stray_words(dataset: Dataset, column: str, states: list[str]) -> None:
     """One slip among measurements would otherwise give each of them a state."""
     texts = pl.Series(states, dtype=pl.String)
     strays = texts.filter(NumberReader(dataset, column)(texts).is_null()) if states else texts
-    if len(strays) and len(texts) - len(strays) > max(MAX_CODES, 4 * len(strays)):
+    if are_slips(strays, len(texts) - len(strays)):
         raise TooLarge(
             f"The column “{column}” holds numbers, but also {listed(strays, 3)}. "
             "Correct that, or read it as missing."
@@ -88,5 +94,9 @@ def _words(dataset: Dataset, column: str) -> list[str]:
         meaning = dataset.choices.values.get((column, text), text)
         if not isinstance(meaning, Reading) and not marks & {folded(meaning), unpunctuated(meaning)}:
             spellings.setdefault(unpunctuated(meaning), meaning.strip())
-    order = sorted(spellings, key=lambda text: re.sub(r"\d+", lambda digits: digits[0].zfill(20), text))
+    truth = truth_among(spellings)
+    meanings: dict[str | bool, str] = {}
+    for text in spellings:
+        meanings.setdefault(text if (said := truth(text)) is None else said, text)
+    order = sorted(meanings.values(), key=lambda text: re.sub(r"\d+", lambda run: run[0].zfill(20), text))
     return [spellings[text] for text in order]

@@ -12,6 +12,7 @@ _OTHER = {".": ",", ",": "."}
 #: The true minus sign, and the full-width signs and digits of East Asian keyboards.
 _PLAIN = {"−": "-"} | {chr(ord(sign) + 0xFEE0): sign for sign in "+-.,0123456789"}
 _SAMPLE_ROWS = 10_000
+_UNIT_OF_HEADING = re.compile(r"[(\[]([^\d()\[\]][^()\[\]]*)[)\]]$")
 
 
 def _either_way(mark: str) -> str:
@@ -40,10 +41,11 @@ class NumberReader:
 
     def __init__(self, dataset: Dataset, column: str) -> None:
         self._doubtful: set[str] = set()
+        self._unit = found[1] if (found := _UNIT_OF_HEADING.search(column)) else ""
         self._decimal = dataset.choices.decimal or "."
         if dataset.choices.decimal or dataset.cells(column).dtype.is_numeric():
             return
-        texts = _tidy(dataset.cells(column).head(_SAMPLE_ROWS))
+        texts = self._bare(dataset.cells(column).head(_SAMPLE_ROWS))
         plain = texts.filter(~texts.str.contains(_either_way(".,")))
         for mark, other in _OTHER.items():
             if (plain.str.contains(_grouped(mark)) & plain.str.contains(other, literal=True)).any():
@@ -62,13 +64,18 @@ class NumberReader:
             # By way of text, a 32-bit 0.7 stays 0.7 and does not slip below a cut point.
             numbers = (column.cast(pl.String) if column.dtype == pl.Float32 else column).cast(pl.Float64)
         else:
-            texts = _tidy(column)
+            texts = self._bare(column)
             text = pl.first()
             ungrouped = text.str.replace_all(rf"[^-+\d{self._decimal}]", "")
             spelt = pl.when(text.str.contains(_grouped(self._decimal))).then(ungrouped).otherwise(text)
             read = spelt.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
             numbers = texts.to_frame().select(read).to_series().set(self.in_doubt(texts), None)
         return numbers.set(~numbers.is_finite().fill_null(True), None)
+
+    def _bare(self, column: pl.Series) -> pl.Series:
+        """Under “Weight (kg)”, “5 kg” is 5."""
+        texts = _tidy(column)
+        return texts.str.strip_suffix(self._unit).str.strip_chars_end() if self._unit else texts
 
     def in_doubt(self, texts: pl.Series) -> pl.Series:
         return texts.str.contains(_either_way("".join(self._doubtful) or "x")).fill_null(False)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 
 from pgmstudio.data.choices import Choices
 
@@ -9,6 +10,8 @@ from pgmstudio.data.choices import Choices
 _MISSING_MARKS = frozenset({"", "?", "*", ".", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 # A workbook's error cells hold no value. Saved as text, they must mean the same.
 _SHEET_ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"})
+_YES = dict.fromkeys(("true", "yes", "y"), True)
+_NO = dict.fromkeys(("false", "no"), False)
 
 
 def folded(text: str) -> str:
@@ -24,6 +27,12 @@ def unpunctuated(text: str) -> str:
 def squeezed(text: str) -> str:
     """A heading, without regard to how its words are joined either."""
     return re.sub(r"(?<=\w)[ _.-]+(?=[^\W\d])|[ _]", "", folded(text))
+
+
+def truth_among(texts: Iterable[str]) -> Callable[[str], bool | None]:
+    """Reads yes and no, however they are spelt. Where nothing says yes, “N” may be north or normal."""
+    truths = _YES | _NO | ({"n": False} if _YES.keys() & map(unpunctuated, texts) else {})
+    return lambda text: truths.get(unpunctuated(text))
 
 
 def missing_marks(choices: Choices) -> frozenset[str]:

@@ -13,7 +13,7 @@ from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.data.places import category_places, enum_places, text_places
-from pgmstudio.data.spelling import folded, missing_marks, unpunctuated
+from pgmstudio.data.spelling import folded, missing_marks, truth_among, unpunctuated
 from pgmstudio.errors import UnclearColumn
 from pgmstudio.model import Floats, Node
 from pgmstudio.model.intervals import locate
@@ -30,16 +30,11 @@ _CODES = {reading: code for code, reading in READINGS.items()}
 _USUAL_GAPS = ("?", "*", "NA", "N/A")
 #: So many texts are sooner looked up than read as numbers.
 _FEW = 20
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def is_plain(cells: pl.Series) -> bool:
     """Whether the cells can be told as text, which lists and bytes cannot."""
     return not (cells.dtype.is_nested() or isinstance(cells.dtype, pl.Binary | pl.Object))
-
-
-def _truth(text: str) -> bool | None:
-    return _TRUTHS.get(unpunctuated(text))
 
 
 def _exact_number(text: str) -> Decimal | None:
@@ -117,6 +112,10 @@ class Coder:
     def _numbers(self) -> NumberReader:
         return NumberReader(self._dataset, self.column)
 
+    @cached_property
+    def _truth(self) -> Callable[[str], bool | None]:
+        return truth_among(self.node.states)
+
     def _named(self, cells: pl.Series) -> Codes:
         if isinstance(cells.dtype, pl.Enum):
             texts = cells.dtype.categories.to_list()
@@ -159,7 +158,7 @@ class Coder:
     def _by_spelling(self, text: str) -> int | None:
         if text.strip() in self._loosely_chosen:
             return self._loosely_chosen[text.strip()]
-        for key in (str.strip, folded, unpunctuated, _truth):
+        for key in (str.strip, folded, unpunctuated, self._truth):
             if (code := self._index(key).get(key(text))) is not None:
                 return code
         if self._marks & {folded(text), unpunctuated(text)}:

@@ -5,6 +5,7 @@ import polars as pl
 from pgmstudio.data import grid
 from pgmstudio.data.header import HEAD_ROWS, find_header
 from pgmstudio.data.places import cells_of
+from pgmstudio.data.repeats import without_repeated_header
 from pgmstudio.errors import FileError
 
 #: What a spreadsheet takes for empty text. It keeps the row of a case of which nothing is known.
@@ -38,7 +39,7 @@ def read(
     header = find_header(cells.head(HEAD_ROWS).fill_null("").rows(), notes)
     body = cells.slice(header.end)
     body.columns = header.columns
-    rows = grid.without_empty_rows(body, skips)
+    rows = grid.without_empty_rows(without_repeated_header(body, header, notes), skips)
     grid.note_empty_rows(len(skips), notes)
     rows = grid.without_total_row(rows, notes)
     rows = grid.without_spare_columns(rows, header.unnamed).with_columns(pl.all().replace(EMPTY_TEXT, None))

@@ -210,6 +210,9 @@ def pumps(above="", below=""):
         pumps("Site:;North;Year:;2026\nBy:;Works;Page:;one\n"),
         pumps().replace(";\n", "\n"),
         pumps() + "Total;3200,0;;\n",
+        pumps() + "Total;;40;\n",
+        pumps().replace("P20;", "Pump;Heat;Noise;Failed\nP20;"),
+        pumps().replace("P20;", "\nPump ;Heat;Noise;Failed\nP20;") + "Total;40;;\n",
     ],
 )
 def test_wide_titles_and_trimmed_rows_equal_the_clean_file(tmp_path, content):
@@ -226,6 +229,20 @@ def test_an_odd_first_row_is_not_the_header(tmp_path):
 def test_a_short_row_that_lost_a_middle_cell_is_named(tmp_path):
     with pytest.raises(StudioError, match="Line 42 has 3 values"):
         read_table(saved(tmp_path, pumps().replace(";\n", "\n") + "P40;low;no\n"))
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("Rain,Wind\n" + "Dry,Calm\n" * 300 + "Rain,Wind\n", 301),
+        ("Rain,Wind,Fog\n" + "Dry,Calm,Clear\nRain,Wind,Fog\n" * 5, 10),
+        ("Sky,Air,Sea\n" + "Dry,Calm,Flat\n" * 300 + "Sky,Air,Sea\n", 300),
+        ("Age\n1\n2\nAge\n3\n", 3),
+    ],
+    ids=["two words", "in doubt", "three words", "numbers"],
+)
+def test_a_row_like_the_header_goes_only_if_it_cannot_be_a_case(tmp_path, content, rows):
+    assert read_table(saved(tmp_path, content)).height == rows
 
 
 def test_a_state_named_total_is_a_case(tmp_path):

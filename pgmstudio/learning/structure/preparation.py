@@ -11,7 +11,7 @@ import polars as pl
 
 from pgmstudio.data import Data, Dataset, column_numbers, nodes_from_columns
 from pgmstudio.data.columns import assign, listed
-from pgmstudio.data.new_nodes import INTERVALS, MAX_CODES, MAX_STATES
+from pgmstudio.data.new_nodes import INTERVALS, MAX_STATES, are_slips
 from pgmstudio.data.numbers import NumberReader, unread
 from pgmstudio.data.spelling import squeezed
 from pgmstudio.data.values import Coder
@@ -188,7 +188,7 @@ def _fault_of_text(dataset: Dataset, column: str) -> str:
     distinct = texts.unique(maintain_order=True)
     numbers = NumberReader(dataset, column)(distinct)
     strays = distinct.filter(unread(dataset, distinct, numbers))
-    if numbers.count() > max(MAX_CODES, 4 * len(strays)) and len(strays):
+    if are_slips(strays, numbers.count()):
         return f"It holds numbers, but also {listed(strays, 3)}. Correct that, or read it as missing."
     if _NAMED_AS_PERSON.fullmatch(column.strip()):
         return "It identifies people or things by their names, which say nothing about other cases."

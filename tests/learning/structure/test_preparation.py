@@ -24,6 +24,7 @@ SICK = RNG.choice(["no", "yes"], ROWS)
         ("GP", ["Dr Li", "Dr. Wu"] * (ROWS // 2), "people's names"),
         ("contact", ["a@example.org", "b@example.org"] * (ROWS // 2), "people's names"),
         ("Notes", ["call Okafor back", "see letter", None] * (ROWS // 3), "free text"),
+        ("mass", [f"{row % 40}{' kg' * (row % 3 == 0)}" for row in range(ROWS)], "“0 kg”"),
         ("site", ["Leeds", "leeds "] * (ROWS // 2), "constant"),
         ("smoker", ["yes", ""] * (ROWS // 2), "If a gap means"),
         ("spare", [None] * ROWS, "no values"),
@@ -60,6 +61,23 @@ def test_a_repeated_slip_and_a_dash_are_pointed_out():
         "“-” is a state of “scan”. If it marks a gap, read it as missing.",
         "In “scan”, “abnromal” is a state of its own. Is it a slip for “abnormal”?",
     ]
+
+
+def test_short_answers_and_the_unit_of_the_heading_equal_the_clean_table():
+    heat = [f"{36 + row % 40 / 10:.1f}" for row in range(ROWS)]
+    clean = {"sick": list(SICK), "Heat (°C)": heat}
+    untidy = {
+        "sick": [cell if row % 5 else cell[0].upper() for row, cell in enumerate(SICK)],
+        "Heat (°C)": [cell if row % 3 else f"{cell} °C" for row, cell in enumerate(heat)],
+    }
+    expected, learned = (pgm.learn(pl.DataFrame(columns)) for columns in (clean, untidy))
+    assert learned.network["sick"].states == ("no", "yes")
+    assert learned.network["Heat (°C)"].intervals == expected.network["Heat (°C)"].intervals
+    assert learned.score == pytest.approx(expected.score)
+
+
+def test_n_is_not_no_where_nothing_says_yes():
+    assert prepare(pl.DataFrame({"wind": ["N", "S", "no"] * 9})).network["wind"].states == ("N", "no", "S")
 
 
 def test_columns_that_name_nobody_are_kept():
