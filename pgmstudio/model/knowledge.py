@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pgmstudio.errors import ModelError, suggest
 from pgmstudio.limits import MAX_PARENTS
+from pgmstudio.model.walks import reached
 
 #: A graph, as each node's parents by index.
 Parents = tuple[tuple[int, ...], ...]
@@ -34,18 +35,9 @@ class Rules:
         for child in self.by_name:
             for parent in sorted(graph[child] if graph else (), key=rank.__getitem__):
                 fits = self.allowed[parent, child] and len(kept[child]) < self.max_parents
-                if fits and child not in _ancestors(kept, parent):
+                if fits and child not in reached([parent], kept.__getitem__):
                     kept[child].add(parent)
         return tuple(tuple(sorted(parents)) for parents in kept)
-
-
-def _ancestors(parents: Sequence[set[int]], node: int) -> set[int]:
-    found: set[int] = set()
-    newest = parents[node]
-    while newest:
-        found |= newest
-        newest = set().union(*(parents[other] for other in newest)) - found
-    return found
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from pgmstudio.model.node import Node, Note
 from pgmstudio.model.plates import Plate
 from pgmstudio.model.shadows import at_first_step, without_idle_shadows
 from pgmstudio.model.table import Table, row_states
+from pgmstudio.model.walks import reached
 
 #: Parent, then child.
 Arc = tuple[str, str]
@@ -197,6 +198,12 @@ class Network:
         for parent, child in self.arcs:
             found[parent].append(child)
         return {name: tuple(children) for name, children in found.items()}
+
+    def ancestry(self, names: Iterable[str]) -> list[Node]:
+        """These nodes and all above them, in the network's order. Of an undirected model, every node."""
+        nodes = self._by_name
+        found = reached((self.variable(name).name for name in names), lambda name: nodes[name].parents)
+        return list(self) if self.undirected else [node for node in self if node.name in found]
 
     @cached_property
     def order(self) -> tuple[str, ...]:

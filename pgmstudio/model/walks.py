@@ -7,6 +7,18 @@ from typing import TypeVar
 Place = TypeVar("Place", bound=Hashable)
 
 
+def reached(starts: Iterable[Place], onward: Callable[[Place], Iterable[Place]]) -> set[Place]:
+    """The starts and all that can be reached from them, where neither the order nor the way matters."""
+    found = set(starts)
+    waiting = list(found)
+    for place in waiting:
+        for other in onward(place):
+            if other not in found:
+                found.add(other)
+                waiting.append(other)
+    return found
+
+
 def breadth_first(
     starts: Iterable[Place], onward: Callable[[Place], Iterable[Place]]
 ) -> Iterator[tuple[Place, Place | None]]:

@@ -13,7 +13,7 @@ from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.model import Findings, Network, Node, Table
 from pgmstudio.model.arrays import normalised
 from pgmstudio.model.findings import interventions, likelihood
-from pgmstudio.model.walks import breadth_first
+from pgmstudio.model.walks import reached
 from pgmstudio.progress import Progress, unwatched
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ class _Search:
 
 def _ancestry(net: Network, names: Iterable[str]) -> Network:
     """Only the tables of these nodes and their ancestors bear on whether their findings can happen."""
-    needed = dict(breadth_first(names, lambda name: net[name].parents))
+    needed = reached(names, lambda name: net[name].parents)
     return Network(tuple(net[name] for name in net.order if name in needed))
 
 

@@ -12,7 +12,6 @@ import numpy as np
 from pgmstudio.errors import ImpossibleFindings
 from pgmstudio.inference import Engine, compile
 from pgmstudio.inference.factors import MAX_COUNTED_CELLS
-from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Network, Node
 from pgmstudio.model.kinds.gate import Gate
 from pgmstudio.model.network import Arc
@@ -47,7 +46,7 @@ def influence(engine: Engine, progress: Progress = unwatched) -> dict[Arc, float
 def _of_tables(engine: Engine, nodes: Sequence[Node]) -> Iterator[tuple[Arc, float]]:
     if not nodes:
         return
-    above = with_ancestors(engine.network, (node.name for node in nodes))
+    above = engine.network.ancestry(node.name for node in nodes)
     tables = {node.name: node.table("Weighing the arcs", MAX_COUNTED_CELLS).probabilities for node in above}
     if any(node.name not in tables and isinstance(node.distribution, Gate) for node in engine.network):
         engine = compile(Network(tuple(above)))

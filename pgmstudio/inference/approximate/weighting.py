@@ -15,7 +15,6 @@ from pgmstudio.inference.approximate.factor_graph import FactorGraph
 from pgmstudio.inference.approximate.loopy import nothing_drawn, rough_beliefs
 from pgmstudio.inference.approximate.weighting_kernels import add_cases, draw_weighted
 from pgmstudio.inference.methods import Estimate
-from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.progress import Progress, unwatched
 
@@ -98,7 +97,7 @@ class Method:
         graph, evenness = self._graph, np.zeros(len(self._places))
         if not findings:
             return evenness
-        above = with_ancestors(graph.net, findings)
+        above = graph.net.ancestry(findings)
         causes = list({self._places[parent] for node in above for parent in node.parents})
         rough = rough_beliefs(graph, findings)
         raised = (

@@ -19,7 +19,6 @@ from pgmstudio.inference.compiling import compile
 from pgmstudio.inference.cutting import cut_network
 from pgmstudio.inference.engine import DEFAULT_MEMORY
 from pgmstudio.inference.layout import TICKETS, Collected, Families, Integers
-from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.model import Findings, Floats, Network, Node
 from pgmstudio.model.findings import observations
 from pgmstudio.model.observations import MISSING, Codes, Observations, code_type
@@ -60,7 +59,7 @@ class Sampler:
             self._cases = Cases(net, findings, forward, DEFAULT_MEMORY, progress)
             return
         cut = cut_network(net, findings)
-        informed = {node.name for node in with_ancestors(net, observations(findings))}
+        informed = {node.name for node in net.ancestry(observations(findings))}
         self._families = _families(net, [cut[name] for name in net.order if name not in informed])
         self._keys = forward.generate_state(len(net) + len(self._families.nodes), np.uint64)
         bearing = {name: finding for name, finding in findings.items() if name in informed}

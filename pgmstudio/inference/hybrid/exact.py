@@ -19,7 +19,6 @@ from pgmstudio.inference.hybrid.blocks import Block, System
 from pgmstudio.inference.hybrid.layout import Solved
 from pgmstudio.inference.hybrid.skeleton import Factor, Skeleton, Weighed
 from pgmstudio.inference.layout import Integers
-from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.inference.trees.junction import spans_of
 from pgmstudio.inference.trees.tree import Tree
 from pgmstudio.model import Findings, Floats, Network, Node
@@ -206,7 +205,7 @@ class Solver:
 
 def informed(net: Network, names: Iterable[str]) -> Network:
     """These nodes and all above them."""
-    return Network(tuple(with_ancestors(net, names)))
+    return Network(tuple(net.ancestry(names)))
 
 
 def impossible(net: Network, memory: int, findings: Findings) -> bool:

@@ -16,7 +16,7 @@ from pgmstudio.inference.factors import lower
 from pgmstudio.inference.oversize.reweighing import gate_beliefs
 from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.inference.trees.tree import OverBudget, build_tree
-from pgmstudio.model import Findings, Floats, Network, Node
+from pgmstudio.model import Findings, Floats, Network
 from pgmstudio.model.findings import likelihood, observed_state
 from pgmstudio.progress import Progress, unwatched
 
@@ -24,19 +24,6 @@ from pgmstudio.progress import Progress, unwatched
 QUICK_BYTES = 2**25
 # Passing over this many bytes of trees takes some seconds.
 _MOST_PASSED_BYTES = 32 * 10**9
-
-
-def with_ancestors(net: Network, names: Iterable[str]) -> list[Node]:
-    """These nodes and all above them, in the network's order. Nothing undirected is barren."""
-    found = {net.variable(name).name for name in names}
-    if net.undirected:
-        return list(net)
-    waiting = list(found)
-    for name in waiting:
-        new = [parent for parent in net[name].parents if parent not in found]
-        found.update(new)
-        waiting += new
-    return [node for node in net if node.name in found]
 
 
 def trunk(net: Network) -> list[str]:
@@ -55,7 +42,7 @@ def pruned(
             settled[name] = node.index(state)
         elif len(left := np.flatnonzero(likelihood(node, finding))) == 1:
             settled[name] = int(left[0])
-    nodes = with_ancestors(net, [*findings, *names])
+    nodes = net.ancestry([*findings, *names])
     structure, numbers = lower(nodes, settled)
     try:
         return Junction(net, nodes, numbers, build_tree(structure, memory, progress, hurried=True))

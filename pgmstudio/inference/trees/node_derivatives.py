@@ -7,7 +7,6 @@ import numpy as np
 
 from pgmstudio.inference.chains import gate_of
 from pgmstudio.inference.factors import lower
-from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.inference.trees.derivatives import Polynomial
 from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.inference.trees.tree import build_tree
@@ -29,7 +28,7 @@ def node_derivatives(
     net.require_discrete("Sensitivity analysis")
     effects: Mapping[str, Sequence[str]] = {}
     if (junction := whole) is None:
-        nodes, findings, effects = _with_effects_apart(with_ancestors(net, [*findings, name]), findings)
+        nodes, findings, effects = _with_effects_apart(net.ancestry([*findings, name]), findings)
         structure, numbers = lower(nodes)
         junction = Junction(net, nodes, numbers, build_tree(structure, memory, unwatched, hurried=True))
     weights = np.ones(len(junction.possible))

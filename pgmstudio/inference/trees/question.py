@@ -14,7 +14,6 @@ import numpy as np
 from pgmstudio.errors import TooLarge
 from pgmstudio.inference.factors import in_logs, lower
 from pgmstudio.inference.layout import Integers, Numbers, Workspace
-from pgmstudio.inference.oversize.pruning import with_ancestors
 from pgmstudio.inference.trees.junction import Junction
 from pgmstudio.inference.trees.tree import Tree, build_tree
 from pgmstudio.model import Findings, Floats
@@ -94,7 +93,7 @@ class Question(NamedTuple):
     def _reduced(self, names: Sequence[str], progress: Progress, keep: bool) -> _Plan:
         """A tree of its own, in which settled variables tie nothing together, and barren ones are gone."""
         spans = self.junction.spans
-        nodes = with_ancestors(self.junction.network, [*names, *self.findings])
+        nodes = self.junction.network.ancestry([*names, *self.findings])
         weights = {
             node.name: self.weights[spans[node.name]] if node.name in spans else np.ones(len(node.states))
             for node in nodes

@@ -22,6 +22,7 @@ from pgmstudio.model import Distribution, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.observations import Sequences
+from pgmstudio.model.walks import reached
 
 
 def fit_sequences(
@@ -33,7 +34,8 @@ def fit_sequences(
     shares = {node.name: _share_seen(node, steps) for node in net.variables}
     if not any(shares.values()):
         raise StudioError("The data hold no value for any node, so there is nothing to fit.")
-    informed = _with_ancestors(net, [name for name, share in shares.items() if share])
+    seen = (name for name, share in shares.items() if share)
+    informed = reached(seen, lambda name: [earlier] if (earlier := net[name].previous) else net[name].parents)
     hidden = {name for name in informed if not shares[net[name].previous or name]}
     slots = [(n.name, first) for n in net.variables if n.name in informed for first in (False, True)]
     free = [slot for slot in slots if (net[slot[0]].first or not slot[1]) and _is_free(node_at(net, slot))]
@@ -87,16 +89,6 @@ def fit_sequences(
 def _share_seen(node: Node, steps: Readings) -> float:
     column = steps.columns[node.name]
     return np.count_nonzero(~np.isnan(column) if node.continuous else column >= 0) / len(column)
-
-
-def _with_ancestors(net: Network, names: list[str]) -> set[str]:
-    """At any step."""
-    found: set[str] = set()
-    while names:
-        if (node := net[names.pop()]).name not in found:
-            found.add(node.name)
-            names += [node.previous] if node.previous else node.parents
-    return found
 
 
 def _is_free(node: Node) -> bool:
