@@ -46,6 +46,11 @@ class Additive(Kind):
     def shape(self) -> tuple[int, ...]:
         return (*map(len, self.blocks), len(self.base))
 
+    @property
+    def free_parameters(self) -> int:
+        """One state of each parent is the one that the others are measured from."""
+        return (len(self.base) - 1) * (1 + sum(len(block) - 1 for block in self.blocks))
+
     def with_block(self, axis: int, block: Floats) -> Self:
         return self._with_blocks(block if index == axis else old for index, old in enumerate(self.blocks))
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from pgmstudio.errors import ModelError, TooLarge
 from pgmstudio.limits import MAX_TABLE_CELLS
-from pgmstudio.model.arrays import Floats, Indexes
+from pgmstudio.model.arrays import Floats, Indexes, merging
 from pgmstudio.model.distribution import Distribution
 from pgmstudio.model.table import Mark, Table, row_states
 
@@ -136,3 +136,21 @@ def _equal(one: object, other: object) -> bool:
     if isinstance(one, tuple) and isinstance(other, tuple):
         return len(one) == len(other) and all(map(_equal, one, other))
     return bool(one == other)
+
+
+class Mixable(Kind):
+    """A kind whose numbers for a parent's new states are means of those for its old ones."""
+
+    @abstractmethod
+    def _mixed(self, axis: int, mixing: Floats) -> Self:
+        """New states of a parent, each a weighted mean of old ones. `mixing` has axes `(new, old)`."""
+
+    def with_new_parent_state(self, axis: int) -> Self:
+        size = self.shape[axis]
+        return self._mixed(axis, np.vstack([np.eye(size), np.ones(size)]))
+
+    def with_merged_parent_state(self, axis: int, lost: int, into: int, weights: Floats) -> Self:
+        return self._mixed(axis, merging(lost, into, weights))
+
+    def with_recut_parent(self, axis: int, mixing: Floats) -> Self:
+        return self._mixed(axis, mixing)

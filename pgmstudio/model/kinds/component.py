@@ -66,10 +66,6 @@ class Component(Additive):
         return "Component"
 
     @property
-    def free_parameters(self) -> int:
-        return (len(self.base) - 1) * (1 + sum(len(block) - 1 for block in self.blocks))
-
-    @property
     def neutral(self) -> Floats:
         return np.ones(len(self.base))
 

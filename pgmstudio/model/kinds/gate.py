@@ -94,11 +94,6 @@ class Gate(Additive):
     def neutral(self) -> Floats:
         return np.asarray(np.arange(len(self.base)) == self.severity[0], np.float64)
 
-    @property
-    def free_parameters(self) -> int:
-        """One state of each parent is the harmless one."""
-        return (1 + sum(len(block) - 1 for block in self.blocks)) * (len(self.base) - 1)
-
     @cached_property
     def ranks(self) -> Indexes:
         """Each state's place in `severity`."""

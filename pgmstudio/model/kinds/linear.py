@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pgmstudio.errors import ModelError
-from pgmstudio.model.arrays import Floats, Indexes, frozen, merging, normalised
+from pgmstudio.model.arrays import Floats, Indexes, frozen, normalised
 from pgmstudio.model.distribution import Distribution
-from pgmstudio.model.kinds.base import Kind
+from pgmstudio.model.kinds.base import Mixable
 
 #: Its square, which a variance needs, is still a float.
 LARGEST_VALUE = 1e150
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Linear(Kind):
+class Linear(Mixable):
     """A kind with a set of numbers for each combination of its discrete parents' states.
 
     A continuous node has no states, so its size in a `shape` is 0. Where an edit takes a discrete parent's
@@ -103,18 +103,7 @@ class Linear(Kind):
     def with_parent_states(self, axis: int, order: Sequence[int]) -> Self:
         return replace(self, **self._by_states(lambda array: array.take(order, self.place(axis))))
 
-    def with_new_parent_state(self, axis: int) -> Self:
-        size = self.shape[axis]
-        return self._mixed(axis, np.vstack([np.eye(size), np.ones(size)]))
-
-    def with_merged_parent_state(self, axis: int, lost: int, into: int, weights: Floats) -> Self:
-        return self._mixed(axis, merging(lost, into, weights))
-
-    def with_recut_parent(self, axis: int, mixing: Floats) -> Self:
-        return self._mixed(axis, mixing)
-
     def _mixed(self, axis: int, mixing: Floats) -> Self:
-        """New states of a parent, each a weighted mean of old ones. `mixing` has axes `(new, old)`."""
         return replace(self, **self._by_states(lambda array: self._mean(array, axis, mixing))).for_review()
 
     def _mean(self, array: Floats, axis: int, mixing: Floats) -> Floats:

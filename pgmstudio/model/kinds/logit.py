@@ -67,10 +67,6 @@ class Logit(Additive):
     def title(self) -> str:
         return "Logistic"
 
-    @property
-    def free_parameters(self) -> int:
-        return (len(self.base) - 1) * (1 + sum(len(block) - 1 for block in self.blocks))
-
     @cached_property
     def weights(self) -> tuple[Floats, ...]:
         """The blocks as log odds ratios, however they were typed."""

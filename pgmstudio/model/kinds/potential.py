@@ -12,15 +12,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pgmstudio.errors import ModelError
-from pgmstudio.model.arrays import Floats, Indexes, frozen, merging, normalised
-from pgmstudio.model.kinds.base import Kind
+from pgmstudio.model.arrays import Floats, Indexes, frozen, normalised
+from pgmstudio.model.kinds.base import Mixable
 
 #: The one state of a factor's node, which is there only so that it has the axes of any other node.
 FACTOR_STATES = ("weight",)
 
 
 @dataclass(frozen=True, eq=False)
-class Potential(Kind):
+class Potential(Mixable):
     """A combination of all states is as probable as the product of its `weights` in all potentials.
 
     A variable's own potential has one axis. A factor's has the axes `(*variables, 1)`.
@@ -104,16 +104,6 @@ class Potential(Kind):
     def with_parent_states(self, axis: int, order: Sequence[int]) -> Self:
         return replace(self, weights=self.weights.take(order, axis))
 
-    def with_new_parent_state(self, axis: int) -> Self:
-        size = self.shape[axis]
-        return self._mixed(axis, np.vstack([np.eye(size), np.ones(size)]))
-
-    def with_merged_parent_state(self, axis: int, lost: int, into: int, weights: Floats) -> Self:
-        return self._mixed(axis, merging(lost, into, weights))
-
-    def with_recut_parent(self, axis: int, mixing: Floats) -> Self:
-        return self._mixed(axis, mixing)
-
     def with_state_order(self, order: Sequence[int]) -> Self:
         return replace(self, weights=self.weights.take(order, -1))
 
@@ -128,6 +118,5 @@ class Potential(Kind):
         return replace(self, weights=np.delete(weights, lost, axis=-1))
 
     def _mixed(self, axis: int, mixing: Floats) -> Self:
-        """New states of a variable, each a weighted mean of old ones. `mixing` has axes `(new, old)`."""
         mixed = np.moveaxis(np.tensordot(normalised(mixing), self.weights, (1, axis)), 0, axis)
         return replace(self, weights=mixed).for_review()
