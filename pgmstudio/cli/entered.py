@@ -19,7 +19,7 @@ _FINDING = (
 class Entered:
     """For `options.spread`."""
 
-    typed: Annotated[list[str] | None, Option("--evidence", "-e", metavar="FINDING", help=_FINDING)] = None
+    typed: Annotated[list[str] | None, Option("--finding", "-e", metavar="FINDING", help=_FINDING)] = None
     files: Annotated[
         list[Path] | None,
         Option("--findings", metavar="FILE", help="From a file: one to a line, JSON, or UAI evidence."),

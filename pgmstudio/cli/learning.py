@@ -1,4 +1,4 @@
-"""The command that learns a network from cases."""
+"""The command that learns a model from cases."""
 
 from __future__ import annotations
 

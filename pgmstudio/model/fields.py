@@ -71,7 +71,7 @@ def markov_field(
 
 def potential_of(node: Node) -> Potential:
     if not isinstance(node.distribution, Potential):
-        raise ModelError(f"“{node.label}” has no potential: it is a node of a Bayesian network.")
+        raise ModelError(f"“{node.label}” has no weights: only an undirected model has them.")
     return node.distribution
 
 

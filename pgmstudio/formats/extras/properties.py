@@ -213,7 +213,7 @@ class Assembly:
                 self._add_uniform(variable)
         fields = records.HEADER | {"title": _title(name)} | _decoded(properties, name, None, self.reading)
         self.reading.foreign = not fields.pop(_OWN_SCALE, False)
-        record = _record(NetworkRecord, fields, "the network")
+        record = _record(NetworkRecord, fields, "the model")
         net = conversion.network_of(record, map(self._node, self.states))
         if not self._observed:
             return net
