@@ -13,7 +13,7 @@ from pgmstudio.data.numbers import column_numbers
 from pgmstudio.data.values import LEFT_OUT, READINGS, UNKNOWN, Coder, is_plain
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Node
-from pgmstudio.model.observations import MISSING
+from pgmstudio.model.observations import MISSING, Codes
 from pgmstudio.notation import counted
 
 MAX_LISTED_VALUES = 500
@@ -110,6 +110,13 @@ def _count_problem(dataset: Dataset, column: str, kept: pl.Series) -> str:
     return f"In the column “{column}”, “{bad[0]}” {counts.complaint(bad[0])}" if len(bad) else ""
 
 
+def _gaps(dataset: Dataset, column: str, values: pl.Series) -> Codes:
+    """Without a node, only an empty cell or the user's choice gives a value a meaning."""
+    chosen = dataset.choices.values
+    marks = [text for name, text in chosen if name == column and chosen[name, text] is Reading.MISSING]
+    return np.where(values.cast(pl.String).is_in(marks).fill_null(True), MISSING, UNKNOWN)
+
+
 def _column(
     dataset: Dataset, name: str, node: Node | None, is_counts: bool, problem: str, kept: pl.Series
 ) -> ColumnMatch:
@@ -122,10 +129,14 @@ def _column(
         numeric = True
     tally = cells.alias("value").value_counts(name="rows")
     coder = node and Coder(node, dataset, name)
-    codes = coder(tally["value"]) if coder else np.where(tally["value"].is_null(), MISSING, UNKNOWN)
+    codes = coder(tally["value"]) if coder else _gaps(dataset, name, tally["value"])
     rows = tally["rows"].to_numpy()
     tally = tally.with_columns(pl.col("value").cast(pl.String).fill_null(""), code=pl.Series(codes))
-    tally = tally.sort(pl.col("code") == UNKNOWN, "rows", "value", descending=[True, True, False])
+    urgent = pl.col("code") == UNKNOWN
+    if node is None and tally.height > MAX_LISTED_VALUES:
+        # A rare word among numbers is what keeps them from making a node.
+        urgent = ~pl.col("value").str.contains(r"^[-+]?\d[\d.,]*$|^$")
+    tally = tally.sort(urgent, "rows", "value", descending=[True, True, False])
     states = node.states if node else ()
     values = tuple(
         ValueMatch(text, count, (states or [A_NUMBER])[code] if code >= 0 else READINGS[code])

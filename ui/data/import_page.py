@@ -169,11 +169,12 @@ class ImportPage(QWidget):
         view, column = self._view, self._column()
         node = view.network[column.node] if view and column and column.node else None
         self._intervals.setVisible(bool(node and node.intervals))
-        self.values.setEnabled(node is not None)
         entries = []
         for value in column.values if column else ():
             meaning = value.meaning if isinstance(value.meaning, str) else READINGS.get(value.meaning)
-            entries.append(Entry(value.text or EMPTY, f"{value.count:,}", meaning if node else NO_NODE))
+            entries.append(
+                Entry(value.text or EMPTY, f"{value.count:,}", meaning if node else meaning or NO_NODE)
+            )
         self.values.fill(entries)
         about = f"{counted(column.distinct, 'value')} in “{column.name}”" if column else ""
         cut_short = column and column.distinct > len(entries)
@@ -200,13 +201,16 @@ class ImportPage(QWidget):
 
     def _value_options(self, value: str) -> list[Option]:
         column = self._column()
-        if column is None or column.node is None or column.node not in self._session.network:
+        if column is None:
             return []
         name, text = column.name, "" if value == EMPTY else value
 
         def to(meaning: str | Reading) -> Callable[[], None]:
             return partial(self._choose, lambda choices: choices.with_value(name, text, meaning))
 
+        if column.node is None or column.node not in self._session.network:
+            # A stray text among numbers must go before they can make a node.
+            return [(READINGS[Reading.MISSING], to(Reading.MISSING))]
         states = self._session.network[column.node].states
         return [
             *((state, to(state)) for state in states),

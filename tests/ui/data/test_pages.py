@@ -233,3 +233,14 @@ def test_only_long_parent_states_run_down_the_fit(qtbot, example, name, runs_dow
     first, second = (model.text(line, GIVEN) for line in (0, 1))
     assert len(f"{first} {second}".split()) == len(net[name].parents)
     assert first.endswith(",") == bool(second) == runs_down
+
+
+def test_a_stray_word_can_be_read_as_missing_before_its_column_has_a_node(studio, tmp_path):
+    lines = "".join(f"{'ab'[row % 2]},{row * 1.5}\n" for row in range(600))
+    page = dropped(studio, tmp_path, f"Kind,Heat\n{lines}a,refused\n")
+    click_cell(studio, page.columns.table, 1)
+    choose(studio, page.values, "refused", "Missing value")
+    assert page.values.entries[0].choice == "Missing value"
+    choose(studio, page.columns, "Heat", "Make a new node")
+    assert studio.session.network["Heat"].intervals
+    assert (coded(studio).codes[0] < 0).nonzero()[0].tolist() == [600]
