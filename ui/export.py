@@ -46,7 +46,7 @@ class Cells(Picture):
     def area(self) -> QRectF:
         return self.poster.area
 
-    def _content(self, painter: QPainter, detail: float) -> None:
+    def _content(self, painter: QPainter, detail: float, progress: Progress) -> None:
         self.poster.paint(painter, self.colours)
 
 
@@ -56,13 +56,17 @@ def start_qt() -> None:
         QApplication(["pgmstudio", "-platform", "offscreen"])
 
 
-def for_paper(net: Network, findings: Findings, engine: Engine | None) -> Picture:
+def for_paper(
+    net: Network, findings: Findings, engine: Engine | None, progress: Progress = unwatched
+) -> Picture:
     """Light, on white. Without an engine it has no bars."""
     colours = replace(theme.LIGHT, canvas=theme.LIGHT.surface)
-    if net.lattice and engine is not None:
-        return Cells(Poster(net, findings, engine.best_query(findings)), colours)
-    look = Look() if engine is None else _look(findings, engine.best_query(findings), engine.best_query())
-    return Cards(_drawing(net), look, colours)
+    if engine is None:
+        return Cards(_drawing(net), Look(), colours)
+    beliefs = engine.best_query(findings, progress)
+    if net.lattice:
+        return Cells(Poster(net, findings, beliefs), colours)
+    return Cards(_drawing(net), _look(findings, beliefs, engine.best_query(None, progress)), colours)
 
 
 def render(net: Network, findings: Findings, path: str | os.PathLike[str], dark: bool = False) -> None:

@@ -10,6 +10,8 @@ import pytest
 import pgmstudio as pgm
 from pgmstudio.cli import main
 from pgmstudio.model import Network, Node, Table
+from pgmstudio.progress import Cancelled
+from pgmstudio.ui.report.files import write_model
 from tests.analysis.test_report import Page, named
 
 
@@ -107,3 +109,31 @@ def test_bad_input_writes_nothing(qapp, tmp_path, monkeypatch, capsys, options, 
     assert main(["report", "model.json", *options.split()]) == 2
     assert message in capsys.readouterr().err
     assert not list(tmp_path.glob("out*"))
+
+
+def test_a_very_large_diagram_comes_last(printed):
+    def pair(gap):
+        table = Table(np.array([0.5, 0.5]))
+        places = {"Near": (0, 0), "Far": (gap, gap)}
+        return Network([Node(name, ("Yes", "No"), (), table, position=at) for name, at in places.items()])
+
+    for gap, last in (300, False), (9000, True):
+        text = " ".join(printed(pair(gap)))
+        assert (text.index("Diagram") > text.index("Tables and their sources")) == last
+
+
+@pytest.mark.parametrize("ending", ["pdf", "html"])
+def test_a_report_can_be_stopped_at_every_node_of_its_tables_and_diagram(qapp, tmp_path, ending):
+    net, heard = pgm.load("asia"), []
+    engine = pgm.compile(net)
+    write_model(tmp_path / f"whole.{ending}", net, "", engine, heard.append)
+    assert len(set(heard)) >= 2 * len(net)
+    for moment in sorted(set(heard))[::4]:
+
+        def stop(fraction, moment=moment):
+            if fraction == moment:
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            write_model(tmp_path / f"stopped.{ending}", net, "", engine, stop)
+    assert not list(tmp_path.glob("*stopped*"))

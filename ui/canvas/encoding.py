@@ -15,6 +15,7 @@ from PySide6.QtGui import QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfW
 from PySide6.QtSvg import QSvgGenerator
 
 from pgmstudio.errors import FileError
+from pgmstudio.progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from .picture import Picture
@@ -49,8 +50,8 @@ def paint_on(device: QPaintDevice, paint: Callable[[QPainter], object]) -> None:
         raise
 
 
-def svg(picture: Picture) -> bytes:
-    return _encoded(_svg, picture)
+def svg(picture: Picture, progress: Progress) -> bytes:
+    return _encoded(partial(_svg, progress=progress), picture)
 
 
 def _encoded(write: Callable[[Picture, QBuffer], None], picture: Picture) -> bytes:
@@ -68,7 +69,7 @@ def _png(picture: Picture, buffer: QBuffer) -> None:
         raise FileError(f"The picture could not be made. {writer.errorString()}.")
 
 
-def _svg(picture: Picture, buffer: QBuffer) -> None:
+def _svg(picture: Picture, buffer: QBuffer, progress: Progress = unwatched) -> None:
     size, generator = picture.area.size(), QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setSize(size.toSize())
@@ -76,7 +77,7 @@ def _svg(picture: Picture, buffer: QBuffer) -> None:
     generator.setResolution(96)
     generator.setTitle("Bayesian network")
     generator.setDescription("Drawn by pgmstudio")
-    picture.paint(generator, size)
+    picture.paint(generator, size, progress=progress)
     # Replacing by a function lets the window have the interpreter between one match and the next.
     # Qt lists its fonts without quotes, which browsers reject in favour of a serif.
     text = re.sub(rb'font-family="[^"]+"', lambda _: _SVG_FONT, buffer.data().data())

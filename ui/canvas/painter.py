@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from pgmstudio.model.findings import interventions
+from pgmstudio.progress import Progress, unwatched
 
 from ..theme import Colours
 from .card_painter import CardPainter
@@ -40,7 +41,15 @@ class DrawingPainter:
         self._ghosts = GhostPainter(colours)
         self._frames = FramePainter()
 
-    def paint(self, painter: QPainter, drawing: Drawing, look: Look, area: QRectF, zoom: float) -> None:
+    def paint(
+        self,
+        painter: QPainter,
+        drawing: Drawing,
+        look: Look,
+        area: QRectF,
+        zoom: float,
+        progress: Progress = unwatched,
+    ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         area = grown(area, OVERHANG)
         for frame in drawing.frames:
@@ -61,7 +70,8 @@ class DrawingPainter:
         if zoom < TITLES_ZOOM:
             self._blocks(painter, cards, look, zoom)
             return
-        for card in cards:
+        for done, card in enumerate(cards):
+            progress(done / len(cards))
             self.node(painter, card, look, zoom)
 
     def node(self, painter: QPainter, card: Card, look: Look, zoom: float) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 
 from pgmstudio.errors import TooLarge
+from pgmstudio.progress import Progress, unwatched
 
 from .. import theme
 from .drawing import Drawing
@@ -30,16 +31,17 @@ class Picture(ABC):
     def area(self) -> QRectF: ...
 
     @abstractmethod
-    def _content(self, painter: QPainter, detail: float) -> None:
+    def _content(self, painter: QPainter, detail: float, progress: Progress) -> None:
         """Paint within `area`."""
 
-    def paint(self, device: QPaintDevice, size: QSizeF, detail: float = 1.0) -> None:
+    def paint(
+        self, device: QPaintDevice, size: QSizeF, detail: float = 1.0, progress: Progress = unwatched
+    ) -> None:
         """Fill `size`, with the detail that the canvas has at the zoom `detail`."""
-        paint_on(
-            device, lambda painter: self.draw(painter, QRectF(0, 0, size.width(), size.height()), detail)
-        )
+        room = QRectF(0, 0, size.width(), size.height())
+        paint_on(device, lambda painter: self.draw(painter, room, detail, progress))
 
-    def draw(self, painter: QPainter, room: QRectF, detail: float = 1.0) -> None:
+    def draw(self, painter: QPainter, room: QRectF, detail: float, progress: Progress) -> None:
         painter.save()
         # A fill holds the interpreter, and a huge image would hold it for long.
         step = _STRIPE if isinstance(painter.device(), QImage) else int(room.height()) + 1
@@ -47,11 +49,11 @@ class Picture(ABC):
             stripe = QRectF(room.x(), room.y() + top, room.width(), step)
             painter.fillRect(room & stripe, QColor(self.colours.canvas))
         painter.setTransform(fitting(self.area, room, LARGEST_SCALE))
-        self._content(painter, detail)
+        self._content(painter, detail, progress)
         painter.restore()
 
-    def svg(self) -> bytes:
-        return svg(self)
+    def svg(self, progress: Progress = unwatched) -> bytes:
+        return svg(self, progress)
 
     def image(self, size: QSize, most_detail: float = 1.0) -> QImage:
         image = QImage(size, QImage.Format.Format_RGB32)
@@ -80,7 +82,7 @@ class Cards(Picture):
         corner = self._bounds.bottomLeft() + QPointF(0, _MARGIN)
         return QRectF(corner, legend_size()) if self.drawing.has_undecided else QRectF()
 
-    def _content(self, painter: QPainter, detail: float) -> None:
-        DrawingPainter(self.colours).paint(painter, self.drawing, self.look, self.area, detail)
+    def _content(self, painter: QPainter, detail: float, progress: Progress) -> None:
+        DrawingPainter(self.colours).paint(painter, self.drawing, self.look, self.area, detail, progress)
         if self.drawing.has_undecided:
             paint_legend(painter, self._legend.topLeft(), self.colours)

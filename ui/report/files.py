@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from base64 import b64encode
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ import pgmstudio as pgm
 from pgmstudio.analysis.reports.pages import consultation_report, model_report
 from pgmstudio.errors import FileError, TooLarge
 from pgmstudio.model import Findings, Network
-from pgmstudio.progress import Progress, unwatched
+from pgmstudio.progress import Progress, portion, unwatched
 from pgmstudio.storage.atomic import atomic_write
 
 from ..canvas.picture import Picture
@@ -36,10 +37,8 @@ def write_model(
     except TooLarge:
         # Only the diagram's bars need one.
         engine = None
-    picture = for_paper(net, {}, engine)
-    _write(
-        path, picture, lambda diagram: model_report(net, diagram=diagram, name=name, engine=engine), progress
-    )
+    html = partial(model_report, net, name=name, engine=engine)
+    _write(path, for_paper(net, {}, engine, progress), html, progress)
 
 
 def write_consultation(
@@ -54,13 +53,8 @@ def write_consultation(
 ) -> None:
     _check_ending(path)
     solver = engine or pgm.compile(net, progress=progress)
-
-    def html(diagram: bytes) -> str:
-        return consultation_report(
-            solver, findings, target, states=states, diagram=diagram, name=name, progress=progress
-        )
-
-    _write(path, for_paper(net, findings, solver), html, progress)
+    html = partial(consultation_report, solver, findings, target, states=states, name=name)
+    _write(path, for_paper(net, findings, solver, progress), html, progress)
 
 
 def _check_ending(path: Path) -> None:
@@ -68,14 +62,15 @@ def _check_ending(path: Path) -> None:
         raise FileError(f"{path}: A report's name must end in .html or .pdf.")
 
 
-def _write(path: Path, picture: Picture, html: Callable[[bytes], str], progress: Progress) -> None:
+def _write(path: Path, picture: Picture, html: Callable[..., str], progress: Progress) -> None:
     if path.suffix.lower() == ".pdf":
-        parts = [paginated(html(b""), picture, progress)]
+        page = html(diagram=b"", progress=portion(progress, 0, 0.3))
+        parts = [paginated(page, picture, portion(progress, 0.3, 1))]
     else:
         # A large diagram goes in by pieces, since each copy of the whole page would hold the interpreter.
-        stand_in, svg = os.urandom(18), picture.svg()
-        progress(0.5)
-        before, after = html(stand_in).encode(errors="replace").split(b64encode(stand_in))
+        stand_in, svg = os.urandom(18), picture.svg(portion(progress, 0, 0.5))
+        page = html(diagram=stand_in, progress=portion(progress, 0.5, 1))
+        before, after = page.encode(errors="replace").split(b64encode(stand_in))
         parts = [before, *(b64encode(svg[at : at + _PIECE]) for at in range(0, len(svg), _PIECE)), after]
     progress(1.0)
     with atomic_write(path) as file:

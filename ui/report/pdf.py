@@ -10,7 +10,7 @@ from html import unescape
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument, QTextOption
 
-from pgmstudio.progress import Progress
+from pgmstudio.progress import Progress, stages
 
 from .. import theme
 from ..canvas.encoding import paint_on
@@ -21,6 +21,8 @@ _MARGIN = 64
 _GAP = 20
 #: A section longer than a page starts here only if this share of the page is left.
 _WORTH_STARTING = 0.25
+#: A diagram with more area than this many pages is too small to read, and goes to the end.
+_APPENDIX_PAGES = 25
 _SECTION = re.compile(r'<section( id="diagram")?>(.*?)</section>', re.DOTALL)
 #: A tag, or else so much of a word, such as an address, that it must be allowed to break.
 _LONG_WORD = re.compile(r"<[^>]*>|((?:&[^;]+;|[^\s<&]){50})|[^\s<]+")
@@ -38,13 +40,15 @@ def paginated(html: str, picture: Picture, progress: Progress) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     sections = [found.groups() for found in _SECTION.finditer(html)]
+    if picture.area.width() * picture.area.height() > _APPENDIX_PAGES * writer.width() * writer.height():
+        # Qt holds the interpreter while it compresses a page, unless that is the last.
+        sections.sort(key=lambda section: bool(section[0]))
 
     def paint(painter: QPainter) -> None:
         pages = _Pages(writer, painter, _inside("style", html))
-        for done, (is_diagram, section) in enumerate(sections):
-            progress(done / len(sections))
+        for (is_diagram, section), stage in stages(sections, progress):
             if is_diagram:
-                pages.add_picture(section, picture)
+                pages.add_picture(section, picture, stage)
             else:
                 pages.add(section)
 
@@ -92,7 +96,7 @@ class _Pages:
         end = text.documentLayout().blockBoundingRect(text.lastBlock()).bottom()
         self._used = (end - (text.pageCount() - 1) * page) * scale + _GAP
 
-    def add_picture(self, heading: str, picture: Picture) -> None:
+    def add_picture(self, heading: str, picture: Picture, progress: Progress) -> None:
         above = self._laid_out(heading).size().height() + _GAP
         size = picture.area.size()
         room = QSizeF(self._width, self._height - above).boundedTo(size)
@@ -101,7 +105,7 @@ class _Pages:
             self._turn()
         self.add(heading)
         top = _MARGIN + self._used - _GAP
-        picture.draw(self._painter, QRectF(_MARGIN, top, self._width, size.height()))
+        picture.draw(self._painter, QRectF(_MARGIN, top, self._width, size.height()), 1.0, progress)
         self._used += size.height()
 
     def _laid_out(self, section: str) -> QTextDocument:

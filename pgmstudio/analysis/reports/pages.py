@@ -36,7 +36,7 @@ from pgmstudio.model.findings import describe, interventions, observations
 from pgmstudio.model.intervals import wording
 from pgmstudio.model.problems import Kind, Problem, ProblemFinder
 from pgmstudio.notation import counted, percent
-from pgmstudio.progress import Progress, unwatched
+from pgmstudio.progress import Progress, portion, unwatched
 
 MAX_NODES = 2_000
 #: In pixels.
@@ -44,15 +44,20 @@ _BAR, _TICK = 220, 2
 
 
 def model_report(
-    net: Network, *, diagram: bytes | None = None, name: str = "", engine: Engine | None = None
+    net: Network,
+    *,
+    diagram: bytes | None = None,
+    name: str = "",
+    engine: Engine | None = None,
+    progress: Progress = unwatched,
 ) -> str:
     """Diagram, open problems, checks, tables and sources. It holds no findings and no saved cases.
 
     `name` stands in for a model without a title. `engine`, if given, is that of `net`.
     """
     net.require_plain("The report of a model", "It has no tables of probabilities to print.")
-    tables = printed_tables(net, net.nodes[:MAX_NODES])
-    checks = _checked(net, engine) if net.checks else []
+    tables = printed_tables(net, net.nodes[:MAX_NODES], portion(progress, 0, 0.5))
+    checks = _checked(net, engine, portion(progress, 0.5, 1)) if net.checks else []
     unset = net.unset_notice({})
     return _page(
         "model", net, name, diagram=diagram, checks=checks, tables=tables, max_nodes=MAX_NODES, unset=unset
@@ -114,7 +119,7 @@ def consultation_report(
     )
 
 
-def _checked(net: Network, engine: Engine | None) -> list[Outcome]:
+def _checked(net: Network, engine: Engine | None, progress: Progress) -> list[Outcome]:
     """With the cases known by number only, since a name may be a patient's."""
     numbers = {case.name: f"no. {place}" for place, case in enumerate(net.cases, 1)}
     cases = (replace(case, name=numbers[case.name]) for case in net.cases)
@@ -124,7 +129,7 @@ def _checked(net: Network, engine: Engine | None) -> list[Outcome]:
     )
     net = replace(net, cases=tuple(cases), checks=tuple(checks))
     try:
-        return run_checks(engine.for_network(net) if engine else compile(net))
+        return run_checks(engine.for_network(net) if engine else compile(net), progress)
     except TooLarge as error:
         return [untested(net, check, str(error)) for check in net.checks]
 

@@ -12,6 +12,7 @@ from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.problems import MARKS, Kind
 from pgmstudio.model.table import row_states
 from pgmstudio.notation import percent
+from pgmstudio.progress import Progress, stages, unwatched
 
 MAX_TABLE_CELLS = 2_000
 MAX_REPORT_CELLS = 50_000
@@ -50,12 +51,12 @@ class PrintedTable:
         return [range(count * band // bands, count * (band + 1) // bands) for band in range(bands)]
 
 
-def printed_tables(net: Network, nodes: Sequence[Node]) -> list[PrintedTable]:
+def printed_tables(net: Network, nodes: Sequence[Node], progress: Progress = unwatched) -> list[PrintedTable]:
     """The largest tables give way first, so that the small ones stay whole."""
     sizes = [math.prod(node.distribution.shape[:-1]) * _width(node, len(node.states)) for node in nodes]
     caps = range(1, MAX_TABLE_CELLS + 1)
     cap = bisect_right(caps, MAX_REPORT_CELLS, key=lambda cap: sum(min(size, cap) for size in sizes))
-    return [_printed(net, node, cap) for node in nodes]
+    return [_printed(net, node, cap) for node, _ in stages(nodes, progress)]
 
 
 def figure(probability: float) -> str:
