@@ -117,7 +117,10 @@ class LearnPage(QWidget):
             self.sentence.setText(self.options.chosen.sentence)
             self._show_result()
             if self.options.chosen.searches and self._session.data is not None:
-                start_warming(self.options.method.currentData())
+                method = self.options.method.currentData()
+                self._session.jobs.submit(
+                    "warming the search", lambda _: start_warming(method), lambda _: None, after_paint=True
+                )
 
     def _show_result(self) -> None:
         if not self.isVisible():

@@ -109,7 +109,7 @@ class Curves(QWidget):
             judged = scores if normal is None else scores.all_but(normal)
             return Reading(judged.roc(state), judged.calibration(state), judged.rates(state, threshold))
 
-        self._jobs.submit(LANE, read, self._draw)
+        self._jobs.submit(LANE, read, self._draw, after_paint=True)
 
     def _clear(self) -> None:
         for line in (self.sensitivity, self.specificity, self.area):

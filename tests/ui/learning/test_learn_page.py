@@ -178,7 +178,8 @@ def test_the_search_is_compiled_as_soon_as_the_page_opens(studio, page, monkeypa
     monkeypatch.setattr(warming, "order_search", lambda *_: begun.set())
     page.hide()
     page.show()
-    assert begun.wait(10) and not page.search.running
+    studio.qtbot.waitUntil(begun.is_set)
+    assert not page.search.running
 
 
 def test_a_learned_models_diagnosis_is_what_it_is_validated_on(studio, page):
