@@ -18,7 +18,8 @@ from pgmstudio.storage.reading import PathLike
 
 XLSX_ROWS = 2**20 - 1
 XLSX_COLUMNS = 2**14
-_STEP_CELLS = 1_000_000
+#: The cells between two reports of progress. A workbook is much slower to write.
+_TEXT_STEP, _SHEET_STEP = 1_000_000, 200_000
 _CELL_LETTERS = 2**15 - 1
 # A number with a sign is no formula.
 _NEEDS_GUARD = re.compile(rf"(?![-+]\d+(\.\d+)?\Z){FORMULA}")
@@ -85,8 +86,8 @@ def _with_blank_rows_marked(frame: pl.DataFrame, mark: str) -> pl.DataFrame:
     return frame.with_columns(cells_of(frame, 0).cast(pl.String).set(blank, mark).alias(frame.columns[0]))
 
 
-def _runs(frame: pl.DataFrame, progress: Progress) -> Iterator[pl.DataFrame]:
-    step = max(1000, _STEP_CELLS // max(1, frame.width))
+def _runs(frame: pl.DataFrame, cells: int, progress: Progress) -> Iterator[pl.DataFrame]:
+    step = max(1000, cells // max(1, frame.width))
     for start in range(0, frame.height, step):
         progress(start / frame.height)
         yield frame.slice(start, step)
@@ -98,7 +99,7 @@ def _write_text(frame: pl.DataFrame, file: BinaryIO, separator: str, progress: P
         for name in frame.columns
     ]
     file.write((separator.join(names) + "\n").encode())
-    for piece in _runs(_each_column(frame, _guarded_column), progress):
+    for piece in _runs(_each_column(frame, _guarded_column), _TEXT_STEP, progress):
         # A lone column has no separator to show which one is meant.
         text = _with_blank_rows_marked(piece, "").write_csv(
             include_header=False,
@@ -113,7 +114,8 @@ def _write_workbook(frame: pl.DataFrame, file: BinaryIO, progress: Progress) -> 
 
     # Given a whole frame, the library holds the interpreter until it is done. Rows let the window go on.
     pieces = (
-        _with_blank_rows_marked(_each_column(run, _sheet_cells), EMPTY_TEXT) for run in _runs(frame, progress)
+        _with_blank_rows_marked(_each_column(run, _sheet_cells), EMPTY_TEXT)
+        for run in _runs(frame, _SHEET_STEP, progress)
     )
     rows = (row for piece in pieces for row in piece.iter_rows(named=True))
     widths = [min(40.0, max(10, len(name) + 2)) for name in frame.columns]
