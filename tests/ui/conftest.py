@@ -13,6 +13,9 @@ def styled(qapp):
     qapp.setOrganizationName("pgmstudio")
     qapp.setApplicationName("pgmstudio")
     theme.apply(qapp, dark=False)
+    yield
+    # The offscreen platform would destroy what was copied after Python has ended, and crash.
+    qapp.clipboard().clear()
 
 
 @pytest.fixture(autouse=True)
