@@ -65,12 +65,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Iterable[str], most: int | None = None) -> str:
+def listed(items: Iterable[str], most: int | None = None, last: str = " and ") -> str:
     """“a, b and c” or, past the `most` that are named, “a, b and 3 more”."""
     every = list(items)
     if most is not None and len(every) > most:
-        every[most:] = [f"{len(every) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+        every[most:], last = [f"{len(every) - most:,} more"], " and "
+    return last.join(filter(None, [", ".join(every[:-1]), *every[-1:]]))
+
+
+def quoted(names: Iterable[str], most: int | None = 12) -> str:
+    """Users' own names, each in quotation marks: “a”, “b” and 3 more."""
+    return listed((f"“{name}”" for name in names), most, ", ")
 
 
 def inert(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from pgmstudio.formats.reading import quoted
+from pgmstudio.notation import quoted
 
 if TYPE_CHECKING:
     from .window import MainWindow

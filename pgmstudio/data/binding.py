@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from pgmstudio.data.columns import assign, listed
+from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.matching import left_out
 from pgmstudio.data.numbers import NumberReader
@@ -18,6 +18,7 @@ from pgmstudio.model.edits.plates import replace_plate
 from pgmstudio.model.intervals import locate
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.plates import Cell, Column, Plate
+from pgmstudio.notation import quoted
 
 
 def bind(
@@ -80,7 +81,7 @@ def _heading(dataset: Dataset, wanted: str) -> str:
     headings = [column.name for column in dataset.frame if is_plain(column)]
     alike = [wanted] if wanted in headings else [each for each in headings if folded(each) == folded(wanted)]
     if len(alike) != 1:
-        raise StudioError(f"There is no column “{wanted}”. The columns are {listed(headings)}.")
+        raise StudioError(f"There is no column “{wanted}”. The columns are {quoted(headings)}.")
     return alike[0]
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.spelling import folded, squeezed
 from pgmstudio.errors import suggest
 from pgmstudio.model import Network
+from pgmstudio.notation import quoted
 
 _COUNTS = re.compile(r"n|counts?|freq|frequency|cases|(n|no|num|number)(of)?cases|case(count|weight)s?")
 
@@ -21,11 +22,6 @@ class Assignment:
     counts: str | None = None
     doubts: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-
-
-def listed(names: Iterable[str], most: int = 12) -> str:
-    quoted = [f"“{name}”" for name in names]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
 
 
 def assign(network: Network, dataset: Dataset) -> Assignment:
@@ -52,7 +48,7 @@ def assign(network: Network, dataset: Dataset) -> Assignment:
             if not nodes:
                 unmatched.append(column)
         if len(nodes) > 1:
-            found.doubts[column] = f"The column “{column}” could be any of {listed(nodes)}. Choose one."
+            found.doubts[column] = f"The column “{column}” could be any of {quoted(nodes)}. Choose one."
         elif nodes:
             claims[nodes[0]].append(column)
     for node, rivals in claims.items():
@@ -60,14 +56,14 @@ def assign(network: Network, dataset: Dataset) -> Assignment:
         if len(rivals) == 1:
             found.nodes[rivals[0]] = node
         else:
-            doubt = f"The columns {listed(rivals)} all match “{node}”. Ignore all but one."
+            doubt = f"The columns {quoted(rivals)} all match “{node}”. Ignore all but one."
             found.doubts.update(dict.fromkeys(rivals, doubt))
     _account_for(unmatched, found)
     if ignored := [column for column, node in chosen.items() if node is None and column in columns]:
-        found.notes.append(f"Ignored as asked: {listed(ignored, len(ignored))}.")
+        found.notes.append(f"Ignored as asked: {quoted(ignored, None)}.")
     if not found.nodes and not found.doubts:
         found.doubts[""] = (
-            f"No column matches a node. The columns are {listed(columns, 6)}. If those are values, the file "
+            f"No column matches a node. The columns are {quoted(columns, 6)}. If those are values, the file "
             "needs a header; otherwise choose each column's node, or make nodes of them."
         )
     return found
@@ -88,7 +84,7 @@ def _account_for(unmatched: list[str], found: Assignment) -> None:
     if found.counts is not None:
         found.notes.append(f"The column “{found.counts}” says how many cases each row stands for.")
     if ignored:
-        found.notes.append(f"Ignored, as no node matches: {listed(ignored, len(ignored))}.")
+        found.notes.append(f"Ignored, as no node matches: {quoted(ignored, None)}.")
     for column in ignored:
         if found.counts is None and re.search(r"(\b|_)(weights?|counts?|freq|total)(\b|_)", folded(column)):
             found.notes.append(f"If “{column}” says how many cases each row stands for, use it as counts.")

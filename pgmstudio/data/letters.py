@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.spelling import squeezed
 from pgmstudio.model import Network
+from pgmstudio.notation import quoted
 
 _MOST_LINES = 100
 
@@ -36,7 +36,7 @@ def from_letters(net: Network, dataset: Dataset) -> Dataset:
     captions = [name for name in named if name not in observed]
     headings = {name: node.name for name, node in observed.items()} | {n: f"{n} letters" for n in captions}
     notes = (
-        f"The line “{name}” is not taken as findings: its letters ({listed(sorted(set(lines[name])), 4)}) "
+        f"The line “{name}” is not taken as findings: its letters ({quoted(sorted(set(lines[name])), 4)}) "
         f"are not states of “{named[name].label}”."
         for name in captions
     )

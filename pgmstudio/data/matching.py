@@ -7,14 +7,14 @@ import polars as pl
 
 from pgmstudio.data.choices import Reading
 from pgmstudio.data.coding import Counts
-from pgmstudio.data.columns import assign, listed
+from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.numbers import column_numbers
 from pgmstudio.data.values import LEFT_OUT, READINGS, UNKNOWN, Coder, is_plain
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Node
 from pgmstudio.model.observations import MISSING, Codes
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, quoted
 
 MAX_LISTED_VALUES = 500
 #: The meaning of each value that a continuous node takes as it is.
@@ -34,7 +34,7 @@ class ValueMatch:
 class ColumnMatch:
     """`values` has unknown values first, then the commonest; it is cut short if `distinct` is large.
 
-    `state_counts` has the rows in each of the node's states. `problem` is empty unless a decision is needed.
+    `problem` is empty unless a decision is needed.
     """
 
     name: str
@@ -42,7 +42,6 @@ class ColumnMatch:
     values: tuple[ValueMatch, ...]
     distinct: int
     numeric: bool
-    state_counts: tuple[int, ...] = ()
     missing: int = 0
     unknown: int = 0
     is_counts: bool = False
@@ -91,7 +90,7 @@ def data_notes(network: Network, dataset: Dataset) -> list[str]:
     if asked := [f"{column} = {value}" for column, value in unwanted if column in found.nodes]:
         rows = counted(int(left_out(network, dataset, found.nodes).sum()), "row")
         among = f" of the first {dataset.frame.height:,}, and any later ones," if dataset.truncated else ""
-        notes.append(f"Left out {rows}{among} with {listed(asked)}.")
+        notes.append(f"Left out {rows}{among} with {quoted(asked)}.")
     return notes
 
 
@@ -149,19 +148,7 @@ def _column(
         if unknown := len(strays):
             first, *others = strays.unique(maintain_order=True).to_list()
             problem = f"In the column “{name}”, “{first[:80]}” {coder.complaint(first)}"
-            problem += f" Also unknown: {listed(others, 5)}." if others else ""
-    in_states = np.bincount(codes[codes >= 0], rows[codes >= 0], len(states))[: len(states)].astype(int)
+            problem += f" Also unknown: {quoted(others, 5)}." if others else ""
     missing = int(rows[codes == MISSING].sum())
     owner = node.name if node else None
-    return ColumnMatch(
-        name,
-        owner,
-        values,
-        tally.height,
-        numeric,
-        tuple(in_states.tolist()),
-        missing,
-        unknown,
-        is_counts,
-        problem,
-    )
+    return ColumnMatch(name, owner, values, tally.height, numeric, missing, unknown, is_counts, problem)

@@ -9,13 +9,13 @@ import polars as pl
 
 from pgmstudio.data import discretise
 from pgmstudio.data.choices import Reading
-from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.numbers import NumberReader, column_numbers
 from pgmstudio.data.spelling import folded, missing_marks, truth_among, unpunctuated
 from pgmstudio.errors import StudioError, TooLarge, suggest
 from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.edits.continuous import add_continuous_node
+from pgmstudio.notation import quoted
 
 #: A column with no more numbers than this is taken for codes, and gets a state for each.
 MAX_CODES = 7
@@ -74,7 +74,7 @@ def _refuse_stray_words(dataset: Dataset, column: str, states: list[str]) -> Non
     strays = texts.filter(NumberReader(dataset, column)(texts).is_null()) if states else texts
     if are_slips(strays, len(texts) - len(strays)):
         raise TooLarge(
-            f"The column “{column}” holds numbers, but also {listed(strays, 3)}. "
+            f"The column “{column}” holds numbers, but also {quoted(strays, 3)}. "
             "Correct that, or read it as missing."
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from pgmstudio.data.coding import observe_rows
-from pgmstudio.data.columns import assign, listed
+from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
 from pgmstudio.data.letters import from_letters
 from pgmstudio.data.matching import data_notes
@@ -19,6 +19,7 @@ from pgmstudio.errors import StudioError, TooLarge, UnclearColumn, suggest
 from pgmstudio.limits import MAX_TABLE_CELLS
 from pgmstudio.model import Indexes, Network
 from pgmstudio.model.observations import MISSING, Observations, Sequences
+from pgmstudio.notation import quoted
 from pgmstudio.progress import Progress, unwatched
 
 SequenceData = Data | Mapping[str, Iterable[Any]] | Observations | Sequences
@@ -128,7 +129,7 @@ def _owner_column(dataset: Dataset, spare: list[str], by: str | None) -> str | N
     found = [n for n in spare if _OWNER.fullmatch(squeezed(n)) and 1 < frame[n].n_unique() <= most[n]]
     if len(found) > 1:
         raise UnclearColumn(
-            f"Any of the columns {listed(found)} could tell sequences apart. Ignore all but one."
+            f"Any of the columns {quoted(found)} could tell sequences apart. Ignore all but one."
         )
     return found[0] if found else None
 

@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from pgmstudio.data.choices import Reading
-from pgmstudio.data.columns import listed
 from pgmstudio.data.dataset import Dataset
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.data.places import category_places, enum_places, text_places
@@ -19,6 +18,7 @@ from pgmstudio.model import Floats, Node
 from pgmstudio.model.intervals import locate
 from pgmstudio.model.kinds.linear import LARGEST_VALUE
 from pgmstudio.model.observations import MISSING, Codes
+from pgmstudio.notation import quoted
 
 UNKNOWN = -2
 LEFT_OUT = -3
@@ -104,7 +104,7 @@ class Coder:
         measured = self.node.intervals and self._numbers(pl.Series([text])).count()
         return (
             f"is {'outside the intervals' if measured else 'not a state'} of “{self.node.name}” "
-            f"({listed(self.node.states, 8)}). Choose its state, read it as missing "
+            f"({quoted(self.node.states, 8)}). Choose its state, read it as missing "
             "or leave its rows out."
         )
 

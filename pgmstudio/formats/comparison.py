@@ -7,10 +7,10 @@ from dataclasses import fields
 import numpy as np
 
 from pgmstudio.formats.extras.carried import is_part
-from pgmstudio.formats.reading import quoted
 from pgmstudio.model import Distribution, Network, Node, Note, Point, Table
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.kinds.potential import Potential
+from pgmstudio.notation import quoted
 
 #: Plain words for the fields of `Network` and `Node`. Any other is called by its name.
 _NETWORK = {

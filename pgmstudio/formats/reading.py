@@ -1,10 +1,11 @@
 """What a reader is allowed to mend, and its account of all that did not carry over."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.limits import MAX_FILE_CELLS
+from pgmstudio.notation import quoted
 
 BINARY_ADVICE = (
     "This is a binary Netica file (.neta), which only Netica can read. Open it there, choose "
@@ -77,10 +78,3 @@ def _sentence(fate: str, what: str, nodes: list[str]) -> str:
     where = f" ({quoted(dict.fromkeys(nodes), _MOST_NAMED)})" if nodes else ""
     # A whole sentence stays one.
     return f"{what[:-1]}{where}." if what.endswith(".") else f"{fate}: {what}{where}."
-
-
-def quoted(names: Iterable[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    every = list(names)
-    more = f" and {len(every) - most:,} more" if len(every) > most else ""
-    return ", ".join(f"“{name}”" for name in every[:most]) + more

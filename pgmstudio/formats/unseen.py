@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pgmstudio.formats.extras.carried import GENIE, NETICA, unused_nodes
 from pgmstudio.formats.extras.properties import STORED_CASE
-from pgmstudio.formats.reading import quoted
 from pgmstudio.formats.registry import FORMATS, format_of_name
 from pgmstudio.model import Network, Table
+from pgmstudio.notation import quoted
 from pgmstudio.storage.reading import PathLike
 
 

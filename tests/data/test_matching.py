@@ -87,7 +87,8 @@ def test_an_ambiguous_number_waits_for_a_decision():
 def test_titles_match_and_other_columns_are_listed():
     data = Dataset(pl.DataFrame({"chest_pain": ["no", "Yes", "no"], "Ward": [1, 2, 3]}))
     matching = match(YES_NO, data)
-    assert (matching["chest_pain"].node, matching["chest_pain"].state_counts) == ("A", (1, 2))
+    assert matching["chest_pain"].node == "A"
+    assert [(each.text, each.count) for each in matching["chest_pain"].values] == [("no", 2), ("Yes", 1)]
     assert not matching.problems and "“Ward”" in matching.notes[0]
     assert row_findings(YES_NO, matching, data, 2) == {"A": "No"}
 

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pgmstudio.data.columns import listed
 from pgmstudio.learning.structure.learning import Learned
 from pgmstudio.model import Arc, Network, Node
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, quoted
 
 from ..canvas.emphasis import Emphasis
 from ..fitting.basis import same_model
@@ -65,7 +64,7 @@ class Proposal:
             or not node.distribution.same_numbers(after[node.name].distribution)
         ]
         if replaced:
-            yield f"It replaces the tables of {listed(replaced, len(replaced))}. Undo brings them back."
+            yield f"It replaces the tables of {quoted(replaced, None)}. Undo brings them back."
 
 
 def preview(network: Network, arcs: tuple[Arc, ...]) -> Emphasis:

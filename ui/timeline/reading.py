@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from pgmstudio.analysis.sequences.following import sequence
 from pgmstudio.analysis.sequences.stretches import Stretches, stretches
 from pgmstudio.data import Dataset, observe
-from pgmstudio.data.columns import listed
 from pgmstudio.data.values import UNKNOWN, Coder
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Node
 from pgmstudio.model.observations import Sequences
+from pgmstudio.notation import quoted
 from pgmstudio.progress import Progress
 
 from .lanes import Band, Lane, Marks, Stack, Strip
@@ -29,7 +29,7 @@ class BadValues(StudioError):
     def __init__(self, net: Network, steps: Steps, rows: dict[str, NDArray[np.bool_]]) -> None:
         row, name = min((int(bad.argmax()), name) for name, bad in rows.items())
         node, text = net[name], steps.text(name, row)
-        wanted = "a number" if node.continuous else f"one of {listed(node.states, 8)}"
+        wanted = "a number" if node.continuous else f"one of {quoted(node.states, 8)}"
         others = sum(int(bad.sum()) for bad in rows.values()) - 1
         super().__init__(
             f"Step {row + 1:,}: “{text[:40]}” is no value of {node.label}. Type {wanted}, or ? for a gap."

@@ -12,11 +12,12 @@ from pgmstudio.formats.dne.syntax import Block, id_name
 from pgmstudio.formats.extras.private import Fields
 from pgmstudio.formats.extras.properties import STORED_CASE
 from pgmstudio.formats.numbers.tables import Family
-from pgmstudio.formats.reading import Reading, quoted
+from pgmstudio.formats.reading import Reading
 from pgmstudio.limits import check_node_count
 from pgmstudio.model import Floats, Point
 from pgmstudio.model.intervals import ends
 from pgmstudio.model.node import first_repeat
+from pgmstudio.notation import quoted
 
 #: The user field that says how far the drawing was moved.
 ORIGIN = "pgmstudioorigin"
@@ -109,7 +110,7 @@ def understood(bnet: Block, reading: Reading) -> Contents:
     unfilled = (each.block for each in variables if each.fields.get("distribution") == {"placeholder": "all"})
     if bare := [block.name for block in unfilled if _kind(block) != "DISCONNECTED"]:
         reading.repaired.append(
-            f"The file has no table for {quoted(bare)}, so a uniform placeholder stands in."
+            f"The file has no table for {quoted(bare, 5)}, so a uniform placeholder stands in."
         )
     cases = [{"name": STORED_CASE, "findings": findings}] if findings else []
     fields = _texts(bnet) | _given(notes=notes, cases=cases, verbatim={NAME: bnet.name} if named else {})

@@ -11,7 +11,6 @@ import msgspec
 import numpy as np
 
 from pgmstudio.errors import FileError
-from pgmstudio.formats.reading import quoted
 from pgmstudio.formats.text.xmltree import Element
 from pgmstudio.formats.xdsl.definitions import KINDS, Definition, Spelt
 from pgmstudio.formats.xdsl.drawing import box_of
@@ -19,6 +18,7 @@ from pgmstudio.formats.xdsl.markup import Verbatim, element, handed_back, id_of,
 from pgmstudio.formats.xdsl.nodes import later_definition
 from pgmstudio.graph.boxes import Box
 from pgmstudio.model import Distribution, Network, Point, Table, edits
+from pgmstudio.notation import quoted
 
 #: The numbers of an element of `<dynamic>`, given its node and its parents at the step before.
 Later = Callable[[Element, Definition, list[Definition]], Distribution]
@@ -48,10 +48,12 @@ def check_dynamic(nodes: Element, dynamic: Element) -> None:
     if far := [id_of(each) for each in dynamic.children if each.attributes.get("ORDER", "1").strip() != "1"]:
         raise FileError(
             f"Arcs that reach back more than one time step cannot be read: those into "
-            f"{quoted(dict.fromkeys(far))}. {_ADVICE}"
+            f"{quoted(dict.fromkeys(far), 5)}. {_ADVICE}"
         )
     if anchors := [id_of(each) for each in nodes.children if place_in_time(each) == "anchor"]:
-        raise FileError(f"Initial conditions of a dynamic model cannot be read: {quoted(anchors)}. {_ADVICE}")
+        raise FileError(
+            f"Initial conditions of a dynamic model cannot be read: {quoted(anchors, 5)}. {_ADVICE}"
+        )
 
 
 def over_time(net: Network, dynamic: Element, definitions: Mapping[str, Definition], later: Later) -> Network:

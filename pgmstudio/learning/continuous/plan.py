@@ -20,14 +20,14 @@ from pgmstudio.learning.continuous.results import ContinuousFit
 from pgmstudio.learning.counting import families_of
 from pgmstudio.learning.parameters import em
 from pgmstudio.learning.parameters.evidence import Evidence, Rows, bearing, weights_of
-from pgmstudio.learning.parameters.notes import listed
+from pgmstudio.learning.parameters.notes import MOST_LISTED
 from pgmstudio.learning.parameters.priors import Prior, is_fittable, is_locked, with_worth
 from pgmstudio.learning.parameters.results import Fit, NodeFit, largest_first
 from pgmstudio.model import Mark, Network, Node, Table
 from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.observations import MISSING, Observations
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, listed
 from pgmstudio.progress import Progress
 
 _KEPT = "Too few cases, so the numbers stay as they were"
@@ -139,7 +139,7 @@ class ContinuousPlan:
 
     def notes(self) -> Iterable[str]:
         for remark, places in self._remarks.items():
-            yield f"{remark}. Check {listed(places)}."
+            yield f"{remark}. Check {listed(places, MOST_LISTED, ', ')}."
         if self._passed_over:
             yield (
                 f"In {counted(self._passed_over, 'row')}, a value is missing that a node with states "

@@ -7,9 +7,9 @@ from pgmstudio.learning.parameters.priors import is_fittable
 from pgmstudio.learning.parameters.repeats import Repeat
 from pgmstudio.learning.parameters.results import Fit
 from pgmstudio.model import Table
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, listed, quoted
 
-_LISTED = 8
+MOST_LISTED = 8
 
 
 def fit_notes(
@@ -78,14 +78,9 @@ def kind_notes(fit: Fit, without_em: Collection[str]) -> Iterator[str]:
 
 
 def _named(fit: Fit, names: Collection[str]) -> str:
-    return listed(sorted(f"“{fit.network[name].label}”" for name in names))
+    return quoted(sorted(fit.network[name].label for name in names), MOST_LISTED)
 
 
 def _rows(rows: Sequence[int]) -> str:
-    first = [f"{row + 1}" for row in rows[:_LISTED]]
-    return f"{counted(len(rows), 'row')} of data (number {listed(first, len(rows))})"
-
-
-def listed(items: Sequence[str], total: int = 0) -> str:
-    more = max(total, len(items)) - _LISTED
-    return ", ".join(items[:_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+    numbers = listed((f"{row + 1}" for row in rows), MOST_LISTED, ", ")
+    return f"{counted(len(rows), 'row')} of data (number {numbers})"

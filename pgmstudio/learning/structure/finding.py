@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pgmstudio.data.columns import listed
 from pgmstudio.errors import StudioError, TooLarge
 from pgmstudio.graph.equivalence import Pair, arcs_of, essential_graph
 from pgmstudio.learning.structure import pc, trees
@@ -21,7 +20,7 @@ from pgmstudio.model import Network, Node, Table
 from pgmstudio.model.knowledge import Knowledge, Parents, Rules
 from pgmstudio.model.network import Arc
 from pgmstudio.model.observations import Observations
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, quoted
 from pgmstudio.progress import Progress, portion, unwatched
 
 #: Called with the arcs of the best graph so far, and its score.
@@ -116,7 +115,7 @@ def search_graph(
         if method == "pc":
             best, unsure, dropped = pc.pc(pc.g_squared(rows, sizes), sizes, rules, watched, pc.MOST_GIVEN)
             if dropped:
-                links = listed(" – ".join(arc) for arc in problem.named(dropped))
+                links = quoted(" – ".join(arc) for arc in problem.named(dropped))
                 notes.append(f"Found by the tests, but ruled out by your knowledge or by size: {links}.")
             if problem.gappy:
                 notes.append(
@@ -211,5 +210,5 @@ class _Problem:
 
     def notes(self) -> Iterator[str]:
         if self._held:
-            labels = listed(node.label for node in self._held)
+            labels = quoted(node.label for node in self._held)
             yield f"These kept their parents, being locked, not plain tables, or not in the data: {labels}."

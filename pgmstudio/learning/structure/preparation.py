@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from pgmstudio.data import Data, Dataset, column_numbers, nodes_from_columns
-from pgmstudio.data.columns import assign, listed
+from pgmstudio.data.columns import assign
 from pgmstudio.data.new_nodes import INTERVALS, MAX_STATES, are_slips
 from pgmstudio.data.numbers import NumberReader, unread
 from pgmstudio.data.spelling import squeezed
@@ -19,6 +19,7 @@ from pgmstudio.errors import StudioError, TooLarge, UnclearColumn, suggest
 from pgmstudio.learning.counting import count
 from pgmstudio.model import Network, Node
 from pgmstudio.model.observations import MISSING, Observations
+from pgmstudio.notation import quoted
 from pgmstudio.progress import Progress, unwatched
 
 _IDENTIFIER = "It identifies rows, and says nothing about other cases."
@@ -85,11 +86,11 @@ def prepare(data: Data, ignore: Iterable[str] = (), progress: Progress = unwatch
     if choices.counts:
         notes.append(f"The column “{choices.counts}” says how many cases each row stands for.")
     if dashed := [node.name for node in network if "-" in node.states and "+" not in node.states]:
-        notes.append(f"“-” is a state of {listed(dashed)}. If it marks a gap, read it as missing.")
+        notes.append(f"“-” is a state of {quoted(dashed)}. If it marks a gap, read it as missing.")
     if cut := [node.name for node in network if node.intervals]:
         notes.append(
             f"Numbers were cut into up to {INTERVALS} intervals, with as nearly equal numbers of rows as "
-            f"ties allow: {listed(cut)}."
+            f"ties allow: {quoted(cut)}."
         )
     return Prepared(network, dataset.with_choices(replace(choices, columns=matched)), left_aside, (*notes,))
 
@@ -108,7 +109,7 @@ def repeated_columns(net: Network, observations: Observations) -> Iterator[str]:
     for labels in alike.values():
         if len(labels) > 1:
             yield (
-                f"These columns repeat one another: {listed(labels)}. Each gives the others away, so ignore "
+                f"These columns repeat one another: {quoted(labels)}. Each gives the others away, so ignore "
                 "all but one."
             )
 
@@ -125,7 +126,7 @@ def lone_values(net: Network, observations: Observations) -> Iterator[str]:
         if cases == 1 and not (node.intervals or state.isdigit())
     ]
     if lone:
-        yield f"Seen in only one case, so check that they are not slips: {listed(lone)}."
+        yield f"Seen in only one case, so check that they are not slips: {quoted(lone)}."
     for node, tally in zip(net, tallies, strict=True):
         words = {state: cases for state, cases in zip(node.states, tally, strict=True) if state.isalpha()}
         for state, cases in words.items():
@@ -189,7 +190,7 @@ def _fault_of_text(dataset: Dataset, column: str) -> str:
     numbers = NumberReader(dataset, column)(distinct)
     strays = distinct.filter(unread(dataset, distinct, numbers))
     if are_slips(strays, numbers.count()):
-        return f"It holds numbers, but also {listed(strays, 3)}. Correct that, or read it as missing."
+        return f"It holds numbers, but also {quoted(strays, 3)}. Correct that, or read it as missing."
     if _NAMED_AS_PERSON.fullmatch(column.strip()):
         return "It identifies people or things by their names, which say nothing about other cases."
     if distinct.str.contains(_DATE).all():

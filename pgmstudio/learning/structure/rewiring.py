@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from pgmstudio.data.columns import listed
 from pgmstudio.errors import ModelError
 from pgmstudio.graph.equivalence import essential_graph, graph_of
 from pgmstudio.learning.parameters.fitting import fit
@@ -15,7 +14,7 @@ from pgmstudio.model import Arc, Mark, Network, Node, Table, edits
 from pgmstudio.model.edits import Priors
 from pgmstudio.model.knowledge import Rules
 from pgmstudio.model.observations import Observations
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, quoted
 from pgmstudio.progress import Progress, unwatched
 
 
@@ -44,8 +43,8 @@ def holds_expertise(node: Node) -> bool:
     return table.drafts is not None or bool((table.without_data().marks != Mark.PLACEHOLDER).any())
 
 
-def quoted(net: Network, names: Collection[str]) -> str:
-    return listed(sorted(net[name].label for name in names), 6)
+def labels(net: Network, names: Collection[str]) -> str:
+    return quoted(sorted(net[name].label for name in names), 6)
 
 
 def rewire(
@@ -63,7 +62,7 @@ def rewire(
     """
     touched = {child for _, child in (*remove, *add)}
     if fixed := [name for name in touched if is_fixed(net[name])]:
-        raise ModelError(f"The arcs into {quoted(net, fixed)} can only be changed by hand.")
+        raise ModelError(f"The arcs into {labels(net, fixed)} can only be changed by hand.")
     changed = net
     for arc in remove:
         changed = edits.remove_arc(changed, *arc, priors)
@@ -108,12 +107,12 @@ def _arc_notes(net: Network, removed: Collection[Arc], added: Collection[Arc]) -
 
 def _notes(old: Network, new: Network, refit: Collection[str], kept: Collection[str]) -> Iterator[str]:
     if refit:
-        yield f"Fitted to the data again: {quoted(new, refit)}."
+        yield f"Fitted to the data again: {labels(new, refit)}."
     if lost := [name for name in refit if _lost_cases(old.tables[name], new.tables[name])]:
-        yield f"Cases from other data no longer count in {quoted(new, lost)}."
+        yield f"Cases from other data no longer count in {labels(new, lost)}."
     if kept:
         yield (
-            f"Not fitted, as the numbers are an expert's: {quoted(new, kept)}. They are repeated for a new "
+            f"Not fitted, as the numbers are an expert's: {labels(new, kept)}. They are repeated for a new "
             "parent, averaged over a lost one, and marked for review."
         )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from pgmstudio.graph.independence import descendants
 from pgmstudio.learning.structure.holding import is_fixed, unseen
-from pgmstudio.learning.structure.rewiring import may_add, quoted
+from pgmstudio.learning.structure.rewiring import labels, may_add
 from pgmstudio.learning.structure.scores import Scorer
 from pgmstudio.model import Arc, Network
 from pgmstudio.model.observations import Observations
@@ -67,9 +67,9 @@ def review_notes(net: Network, observations: Observations) -> Iterator[str]:
     """What a review of this network on these data cannot say."""
     hidden = unseen(net, observations)
     if hidden:
-        yield f"Not in the data, and so not judged, nor are their children's arcs: {quoted(net, hidden)}."
+        yield f"Not in the data, and so not judged, nor are their children's arcs: {labels(net, hidden)}."
     if fixed := [node.name for node in net if is_fixed(node)]:
-        yield f"Locked or not plain tables, so their parents are left alone: {quoted(net, fixed)}."
+        yield f"Locked or not plain tables, so their parents are left alone: {labels(net, fixed)}."
     gappy = (name for name, codes in zip(net.names, observations.codes, strict=True) if (codes < 0).any())
     if set(gappy) - hidden:
         yield (

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pgmstudio.data.columns import listed
 from pgmstudio.errors import StudioError
 from pgmstudio.inference.temporal.dispatch import is_linear_gaussian
 from pgmstudio.inference.temporal.steps import Readings, Steps
@@ -23,6 +22,7 @@ from pgmstudio.model.kinds.gaussian import Gaussian
 from pgmstudio.model.kinds.linear import Linear
 from pgmstudio.model.observations import Sequences
 from pgmstudio.model.walks import reached
+from pgmstudio.notation import quoted
 
 
 def fit_sequences(
@@ -133,12 +133,12 @@ def _notes(net: Network, hidden: set[str], free: list[Slot], converged: bool) ->
             if is_linear_gaussian(net)
             else "say which state is which. Check that the states still mean what their names say."
         )
-        yield f"No step shows {listed(labels)}, so the data do not {doubt}"
+        yield f"No step shows {quoted(labels)}, so the data do not {doubt}"
     if labels := list(
         dict.fromkeys(net[slot[0]].label for slot in free if node_at(net, slot).distribution.fitted)
     ):
-        yield f"These data replace those that were fitted earlier to {listed(labels)}."
+        yield f"These data replace those that were fitted earlier to {quoted(labels)}."
     if labels := [n.label for n in net.variables if not n.protected and not _is_free(n)]:
-        yield f"Kept as they were, as sequences cannot fit their kind: {listed(labels)}."
+        yield f"Kept as they were, as sequences cannot fit their kind: {quoted(labels)}."
     if not converged:
         yield "The fit was still improving when it stopped. Allow more iterations."

@@ -10,13 +10,12 @@ import numpy as np
 import polars as pl
 
 from pgmstudio.data import Data, Dataset, data_notes, observe_rows
-from pgmstudio.data.columns import listed
 from pgmstudio.inference import compile
 from pgmstudio.learning.validation.foretelling import foretell
 from pgmstudio.learning.validation.metrics import likeliest
 from pgmstudio.model import Distribution, Mark, Network, Role, Table
 from pgmstudio.model.observations import MISSING, Observations
-from pgmstudio.notation import counted
+from pgmstudio.notation import counted, quoted
 from pgmstudio.progress import Progress, portion, unwatched
 
 IMPOSSIBLE = "The model calls these findings impossible"
@@ -68,7 +67,7 @@ def predict(
 
 def placeholder_warnings(net: Network, outcome: str = "predictions mean little") -> list[str]:
     empty = [node.label for node in net if _lowest_mark(node.distribution) == Mark.PLACEHOLDER]
-    return [f"These tables have no numbers yet, so {outcome}: {listed(empty)}."] if empty else []
+    return [f"These tables have no numbers yet, so {outcome}: {quoted(empty)}."] if empty else []
 
 
 def decision_warnings(net: Network, cases: Observations, targets: Container[str]) -> list[str]:
@@ -79,7 +78,7 @@ def decision_warnings(net: Network, cases: Observations, targets: Container[str]
         if node.decision and (node.name in targets or (codes == MISSING).any())
     ]
     told = "These are decisions, not chances. Where one is not given, its options count as equally likely"
-    return [f"{told}: {listed(unset)}."] if unset else []
+    return [f"{told}: {quoted(unset)}."] if unset else []
 
 
 def _lowest_mark(distribution: Distribution) -> int:

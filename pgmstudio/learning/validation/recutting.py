@@ -7,13 +7,14 @@ import numpy as np
 
 from pgmstudio.data import Dataset, column_numbers
 from pgmstudio.data.coding import RowNumbers
-from pgmstudio.data.columns import assign, listed
+from pgmstudio.data.columns import assign
 from pgmstudio.data.discretise import against_target
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Floats, Network, edits
 from pgmstudio.model.intervals import cuts_of, locate
 from pgmstudio.model.observations import Observations, code_type
+from pgmstudio.notation import quoted
 from pgmstudio.progress import Progress
 
 
@@ -49,10 +50,10 @@ class Recutter:
 
     def notes(self) -> Iterator[str]:
         if redone := [node.label for node in self._numeric if node.name in self._values]:
-            yield f"Cut points chosen against the target were chosen again in each fold: {listed(redone)}."
+            yield f"Cut points chosen against the target were chosen again in each fold: {quoted(redone)}."
         if kept := [node.label for node in self._numeric if node.name not in self._values]:
             yield (
-                f"Cut points were kept for {listed(kept)}; if they were chosen by looking at the target in "
+                f"Cut points were kept for {quoted(kept)}; if they were chosen by looking at the target in "
                 "these cases, the figures flatter the model."
             )
 

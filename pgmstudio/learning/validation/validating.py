@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pgmstudio.data import Data, Dataset, data_notes, observe_rows
-from pgmstudio.data.columns import listed
 from pgmstudio.errors import StudioError
 from pgmstudio.inference import compile
 from pgmstudio.learning.kinds.fitters import fitter_of
@@ -26,6 +25,7 @@ from pgmstudio.learning.validation.recutting import Recutter
 from pgmstudio.learning.validation.verdict import in_cases
 from pgmstudio.model import Distribution, Floats, Indexes, Network, Node, Table
 from pgmstudio.model.observations import MISSING, Observations
+from pgmstudio.notation import quoted
 from pgmstudio.progress import Progress, portion, unwatched
 
 #: Makes a fold's network from its fitting cases. It keeps the nodes and their states, and may change arcs.
@@ -216,9 +216,9 @@ def _wiped(net: Network, nodes: Iterable[Node]) -> Network:
 def _locks(net: Network) -> Iterator[str]:
     locked = [node for node in net if is_locked(node) and len(node.states) > 1]
     if kept := [node.label for node in locked if not node.distribution.fitted]:
-        yield f"Locked tables were kept as they are: {listed(kept)}."
+        yield f"Locked tables were kept as they are: {quoted(kept)}."
     if refitted := [node.label for node in locked if node.distribution.fitted]:
-        yield f"Locked tables that came from data, perhaps these, were fitted afresh: {listed(refitted)}."
+        yield f"Locked tables that came from data, perhaps these, were fitted afresh: {quoted(refitted)}."
 
 
 def _doubts_as_is(net: Network) -> Iterator[str]:
