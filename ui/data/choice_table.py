@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
+from ..controls import down
 from ..listing import Heading, Index, Listing
 from ..text import describe
 
@@ -57,9 +58,7 @@ class ChoiceTable(QWidget):
         self.chooser = QComboBox(self.table.viewport(), maxVisibleItems=16)
         describe(self.chooser, headings[_CHOICE], tip)
         self.chooser.hide()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.table)
+        down(self.table, on=self)
         self.setFocusProxy(self.table)
         self.table.installEventFilter(self)
         self.table.clicked.connect(self._clicked)

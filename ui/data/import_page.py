@@ -7,14 +7,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from pgmstudio.data import Choices, Reading
 from pgmstudio.notation import counted
 
-from ..controls import MARGINS, button
+from ..controls import Message, across, button, down, lay_out_page
 from ..panels.page import Line
-from ..text import describe, label, literal
+from ..text import describe, literal
 from .choice_table import ChoiceTable, Entry, Option
 
 if TYPE_CHECKING:
@@ -37,11 +37,10 @@ BY_CHANCE = (
 _LONGEST_MESSAGE = 330
 
 
-def _say(place: QLabel, sentences: list[str]) -> None:
+def _say(place: Message, sentences: list[str]) -> None:
     text = " ".join(sentences)
     place.setText(text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}…")
     place.setToolTip(literal(text))
-    place.setVisible(bool(text))
 
 
 class ImportPage(QWidget):
@@ -49,12 +48,10 @@ class ImportPage(QWidget):
         super().__init__()
         self._desk, self._session = desk, desk.session
         self._view: Matched | None = None
-        self.summary = Line()
+        self.summary = Line("heading")
         self.sheet = QComboBox()
         describe(self.sheet, "Sheet", "The workbook's sheet to read")
-        self.problem = label(kind="error", wrap=True)
-        self.advice = label(kind="callout", wrap=True)
-        self.notes = label(kind="muted", wrap=True)
+        self.problem, self.advice, self.notes = Message("error"), Message("callout"), Message("muted")
         self.columns = ChoiceTable(("Column", "Holds", "Node"), "Each column's node", self._column_options)
         self.values = ChoiceTable(("Value", "Rows", "State"), "Each value's state", self._value_options)
         self._make = button(
@@ -74,32 +71,19 @@ class ImportPage(QWidget):
         self._refresh()
 
     def _lay_out(self) -> None:
-        top = QHBoxLayout()
-        top.addWidget(self.summary, 1)
-        top.addWidget(self.sheet)
-        top.addWidget(button("Rows", "Scroll, sort, filter and chart the cases", self._desk.show_rows))
-        tables = QHBoxLayout()
+        rows = button("Rows", "Scroll, sort, filter and chart the cases", self._desk.show_rows)
+        tables = across()
         tables.setSpacing(16)
         for table, about, action in (
             (self.columns, self._about_columns, self._make),
             (self.values, self._about_values, self._intervals),
         ):
-            side, head = QVBoxLayout(), QHBoxLayout()
-            head.setSpacing(6)
             about.setFixedHeight(action.sizeHint().height())
-            head.addWidget(about, 1)
-            head.addWidget(action)
+            side = down(across((about, 1), action), (table, 1))
             side.setSpacing(4)
-            side.addLayout(head)
-            side.addWidget(table, 1)
             tables.addLayout(side, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.addLayout(top)
-        layout.addWidget(self.advice)
-        layout.addLayout(tables, 1)
-        layout.addWidget(self.problem)
-        layout.addWidget(self.notes)
+        top = across((self.summary, 1), self.sheet, rows)
+        lay_out_page(self, top, self.advice, (tables, 1), self.problem, self.notes)
 
     def _refresh(self) -> None:
         view, old = self._desk.view, self._view

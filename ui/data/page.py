@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pgmstudio.data.columns import assign
 from pgmstudio.errors import StudioError
 from pgmstudio.model.document import Change
 from pgmstudio.notation import counted
 
-from ..controls import MARGINS, Column, Message, button, choice
+from ..controls import Column, Message, across, button, choice, down, lay_out_page
 from ..listing import row_table
 from ..panels.page import Line
 from ..text import describe, label
@@ -40,8 +40,8 @@ class DataPage(QWidget):
         self.model = RowsModel()
         self.table = row_table(self.model, "Cases", "Select a row to enter it as findings")
         self.table.verticalHeader().show()
-        self.summary = Line()
-        self.warning = label(kind="callout", wrap=True)
+        self.summary = Line("heading")
+        self.warning = Message("callout")
         self.column = choice("Column", "The column to chart, filter and sort by")
         self.filter = QLineEdit(placeholderText="Filter: High, !High, >60", clearButtonEnabled=True)
         describe(self.filter, "Filter", FILTER_HELP)
@@ -63,40 +63,24 @@ class DataPage(QWidget):
         self._refresh()
 
     def _lay_out(self) -> None:
-        desk = self._desk
-        top = QHBoxLayout()
-        top.addWidget(self.summary, 1)
-        top.addWidget(self._unfilter)
-        top.addWidget(button("Columns", "Say which node each column is", desk.show_matching))
-        top.addWidget(button("Export…", "Save the rows shown as CSV, XLSX or Parquet", self._export))
+        columns = button("Columns", "Say which node each column is", self._desk.show_matching)
+        export = button("Export…", "Save the rows shown as CSV, XLSX or Parquet", self._export)
+        sort = button("Sort", "Sort by this column: up, down, then as in the file", self._sort)
         side = Column("Chosen column")
         side.setFixedWidth(320)
         side.column.setContentsMargins(10, 0, 4, 0)
-        chosen = QHBoxLayout()
-        chosen.addWidget(self.column, 1)
-        chosen.addWidget(button("Sort", "Sort by this column: up, down, then as in the file", self._sort))
-        side.column.addLayout(chosen)
-        for widget in (self.filter, self.error, self.chart, self.caption):
-            side.column.addWidget(widget)
-        side.column.addStretch(1)
-        middle = QHBoxLayout()
-        middle.addWidget(self.table, 1)
-        middle.addWidget(side)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(MARGINS)
-        layout.addLayout(top)
-        layout.addWidget(self.warning)
-        layout.addLayout(middle, 1)
+        chosen = across((self.column, 1), sort)
+        side.column.addLayout(down(chosen, self.filter, self.error, self.chart, self.caption, None))
+        top = across((self.summary, 1), self._unfilter, columns, export)
+        lay_out_page(self, top, self.warning, (across((self.table, 1), side), 1))
 
     def _refresh(self) -> None:
         data = self._session.data
         if data is None or not self.isVisible():
             return
-        warning = (
-            f"The file is huge, so only its first {counted(data.frame.height, 'row')} are shown, charted "
-        )
-        self.warning.setText(f"{warning}and exported here. Fitting reads them all.")
-        self.warning.setVisible(data.truncated)
+        rows = counted(data.frame.height, "row")
+        warning = f"The file is huge, so only its first {rows} are shown, charted and exported here."
+        self.warning.setText(f"{warning} Fitting reads them all." if data.truncated else "")
         if data.frame is self._frame:
             self._chart()
             return

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QWidget
 
@@ -18,7 +17,7 @@ from ..data.path import FIT, UNAPPLIED, own_notes
 from ..panels.page import Line
 from ..table.cases import cases_text
 from ..task import Task
-from ..text import describe, label
+from ..text import describe, empty_state
 from .basis import same_model
 from .climb import Climb
 from .options import FitOptions
@@ -51,7 +50,7 @@ class FitPage(QWidget):
             session, "Fit", "Work out new tables. Nothing changes until you apply them.", self.start
         )
         self.review, self.climb = Review(session), Climb(session.jobs)
-        self.advice, self.warning = label(kind="muted", wrap=True), Message("error")
+        self.advice, self.warning = empty_state(), Message("error")
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         describe(self.notes, "Notes on the fit", "What was left out or kept, and why")
         self.scores = Line("muted")
@@ -163,7 +162,6 @@ class FitPage(QWidget):
             (offers if key in ("import", "sample") else bottom).addWidget(each)
         offers.insertStretch(0)
         offers.addStretch()
-        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         down(None, self.advice, offers, None, on=self._welcome)
         for widget in (self._welcome, self.climb):
             self.review.stack.addWidget(widget)

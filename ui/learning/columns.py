@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, edits
 
-from ..controls import Message, button
+from ..controls import Message, across, button, down
 from ..data.choice_table import ChoiceTable, Entry, Option
 from ..data.desk import DataDesk
 from .rules import in_tier, tier_numbers
@@ -32,14 +32,8 @@ class Columns(QWidget):
         self._cut = button(
             "Change intervals", "Choose this column's cut points (discretise)", self._discretise
         )
-        head, column = QHBoxLayout(), QVBoxLayout(self)
-        head.addWidget(button("Columns", "See how columns and values were read", desk.show_matching))
-        head.addWidget(self._cut)
-        head.addStretch()
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(head)
-        column.addWidget(self.table, 1)
-        column.addWidget(self.error)
+        matching = button("Columns", "See how columns and values were read", desk.show_matching)
+        down(across(matching, self._cut, None), (self.table, 1), self.error, on=self)
         self.table.current_changed.connect(lambda: self._cut.setEnabled(bool(self._numeric())))
 
     def refresh(self) -> None:

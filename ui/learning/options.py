@@ -3,14 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from pgmstudio.errors import StudioError
 from pgmstudio.learning.structure.methods import METHODS, Method
 from pgmstudio.learning.validation.targets import usual_target
 from pgmstudio.notation import counted
 
-from ..controls import choice, fill_choice
+from ..controls import across, choice, fill_choice
 from ..session import Session
 from ..text import describe, literal
 from .rules import knowing
@@ -37,13 +37,9 @@ class LearnOptions(QWidget):
         self.limit = choice("Limit on parents", "The most arcs into any node. Fewer make smaller tables.")
         self.from_present = QCheckBox("Start from the present arcs")
         describe(self.from_present, self.from_present.text(), "The search may still remove or reverse them")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
         for box, letters in ((self.method, 22), (self.target, 16), (self.score, 9), (self.limit, 17)):
             box.setMinimumContentsLength(letters)
-            row.addWidget(box)
-        row.addWidget(self.from_present)
-        row.addStretch()
+        across(self.method, self.target, self.score, self.limit, self.from_present, None, on=self)
         self.setFocusProxy(self.method)
         for box in (self.method, self.target, self.score):
             box.activated.connect(self.changed)

@@ -6,13 +6,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from pgmstudio.learning.structure.warming import start_warming
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
-from ..controls import MARGINS, Message, button
+from ..controls import Message, across, button, down, lay_out_page
 from ..data.path import LEARN, UNAPPLIED
 from ..fitting.basis import same_model
 from ..panels.page import Line
@@ -172,21 +172,8 @@ class LearnPage(QWidget):
         self.refresh()
 
     def _lay_out(self) -> None:
-        top, steps, parts, result = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QVBoxLayout()
-        top.addWidget(self.options, 1)
-        top.addWidget(self.search.button)
-        steps.addStretch()
-        for widget in (self.arrange, self._apply, self._import):
-            steps.addWidget(widget)
-        result.addLayout(steps)
-        result.addWidget(self.report, 1)
+        result = down(across(None, self.arrange, self._apply, self._import), (self.report, 1))
+        parts = across((self.columns, 5), (self.rules, 4), (result, 5))
         parts.setSpacing(14)
-        parts.addWidget(self.columns, 5)
-        parts.addWidget(self.rules, 4)
-        parts.addLayout(result, 5)
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(MARGINS)
-        whole.addLayout(top)
-        whole.addWidget(self.sentence)
-        whole.addWidget(self.error)
-        whole.addLayout(parts, 1)
+        top = across((self.options, 1), self.search.button)
+        lay_out_page(self, top, self.sentence, self.error, (parts, 1))

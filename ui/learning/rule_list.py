@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShortcut
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from .. import theme
 from ..canvas.view import Canvas
-from ..controls import button, choice
+from ..controls import across, button, choice, down
 from ..text import describe, label
 from .rules import FORBIDDEN, REQUIRED, all_rules, arc_text, marks
 
@@ -33,13 +33,7 @@ class RuleList(QWidget):
         self._advice.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._remove = button("Remove", "Let the data decide on the selected arc again (Del)", self._drop)
         QShortcut(Qt.Key.Key_Delete, self.list, self._drop, context=Qt.ShortcutContext.WidgetShortcut)
-        head, column = QHBoxLayout(), QVBoxLayout(self)
-        head.addWidget(self.kind, 1)
-        head.addWidget(self._remove)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(head)
-        column.addWidget(self.list, 1)
-        column.addWidget(self._advice, 1)
+        down(across((self.kind, 1), self._remove), (self.list, 1), (self._advice, 1), on=self)
         self.kind.activated.connect(self.refresh)
 
     def refresh(self) -> None:

@@ -1,12 +1,11 @@
 """The Discretise page: the cut point editor, for the selected node and the open data."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from ..controls import across, lay_out_page
 from ..session import Session
-from ..text import describe, label
+from ..text import describe, empty_state, label
 from .editor import CutEditor
 
 
@@ -18,8 +17,7 @@ class DiscretisePage(QWidget):
         self.node.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         describe(self.node, "Node", "The node whose column of numbers is parted into states")
         self.node.activated.connect(lambda: session.select([self.node.currentData()]))
-        self.advice = label(kind="muted", wrap=True)
-        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.advice = empty_state()
         self.editor = CutEditor(session)
         self.setFocusProxy(self.node)
         lay_out_page(self, across(label("Intervals of"), self.node, None), (self.advice, 1), (self.editor, 1))

@@ -21,7 +21,7 @@ from ..canvas.view import Canvas
 from ..controls import across, button, down
 from ..listing import row_table
 from ..session import Session
-from ..text import describe, label
+from ..text import describe, empty_state, label
 from .marks import Marks
 from .tables import JointTable, RankingTable, Row, row_order
 
@@ -43,8 +43,7 @@ class Answer(QWidget):
         super().__init__()
         self._session = session
         self.caption = label(kind="muted", wrap=True)
-        self.message = label(kind="muted", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = empty_state()
         self.table = row_table(model, name, tip)
         self.body = QWidget()
         copy = button("Copy", "Copy the table for a spreadsheet (Ctrl+C)", lambda: self._copy(model.copied()))

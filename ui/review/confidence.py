@@ -1,7 +1,7 @@
 """The view of how often each arc is found again in resampled data."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QHBoxLayout, QSlider
+from PySide6.QtWidgets import QSlider
 
 from pgmstudio.data import observe
 from pgmstudio.learning.structure.bootstrap import Confidence, Pruning, arc_confidence
@@ -10,7 +10,7 @@ from pgmstudio.model import Arc
 from pgmstudio.notation import counted
 
 from ..canvas.emphasis import Emphasis
-from ..controls import button, choice
+from ..controls import across, button, choice
 from ..data.following import matches_alike
 from ..listing import Heading
 from ..session import Session
@@ -61,10 +61,7 @@ class ConfidenceView(View):
         )
         self.top.addWidget(self.resamples)
         self.top.addWidget(self.task.button)
-        row = QHBoxLayout()
-        for widget in (self.threshold, self.slider, self.outcome, self.keep):
-            row.addWidget(widget, int(widget is self.outcome))
-        self.body.insertLayout(1, row)
+        self.body.insertLayout(1, across(self.threshold, self.slider, (self.outcome, 1), self.keep))
         self._watch = QTimer(self, interval=500)
         for signal in (self._watch.timeout, self.task.changed, self.slider.valueChanged):
             signal.connect(self.refresh)

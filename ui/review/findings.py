@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pgmstudio.learning.structure.claims import LEVEL, Claims, Rejection
 from pgmstudio.learning.structure.rewiring import holds_expertise
@@ -12,7 +12,7 @@ from pgmstudio.model import Arc, Network
 from pgmstudio.notation import counted
 
 from ..canvas.emphasis import Emphasis
-from ..controls import button
+from ..controls import across, button, down
 from ..listing import Heading, Listing
 from ..text import label
 
@@ -29,14 +29,12 @@ class View(QWidget):
 
     def __init__(self, name: str, tip: str, columns: Sequence[Heading]) -> None:
         super().__init__()
-        self.listing, self.summary, self.top = Listing(columns), label(wrap=True), QHBoxLayout()
+        self.listing, self.summary = Listing(columns), label(wrap=True)
         self.table = self.listing.make_view(name, tip)
         self.net = Network()
-        self.body = QVBoxLayout(self)
+        self.top = across((self.summary, 1))
+        self.body = down(self.top, (self.table, 1), on=self)
         self.body.setContentsMargins(0, 8, 0, 0)
-        self.top.addWidget(self.summary, 1)
-        self.body.addLayout(self.top)
-        self.body.addWidget(self.table, 1)
         self.setFocusProxy(self.table)
         self.table.selectionModel().currentRowChanged.connect(lambda: self.lit.emit())
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from pgmstudio.data import Dataset, observe
 from pgmstudio.errors import StudioError
@@ -15,11 +15,11 @@ from pgmstudio.learning.structure.rewiring import Rewired, rewire
 from pgmstudio.model import Arc, Network
 from pgmstudio.model.edits import Priors
 
-from ..controls import MARGINS, Message, button
+from ..controls import Message, across, button, lay_out_page
 from ..data.path import own_notes
 from ..fitting.basis import same_model
 from ..panels.page import Line
-from ..text import label
+from ..text import empty_state
 from .confidence import ConfidenceView
 from .findings import ClaimsView, SuggestionsView, View
 
@@ -35,8 +35,8 @@ class ReviewPage(QWidget):
         self._session, self._canvas = session, canvas = window.session, window.canvas
         #: What the lists are about, or are being worked out for.
         self._basis: tuple[Network, Dataset | None] | None = None
-        self.heading, self.status = Line("heading"), label(kind="muted", wrap=True)
-        self.error = Message("error")
+        self.heading, self.status = Line("heading"), Message("muted")
+        self.error, self.advice = Message("error"), empty_state()
         self.importer = button(
             "Import data…", "Read cases from a spreadsheet", window.commands["import-data"].trigger, "primary"
         )
@@ -51,15 +51,8 @@ class ReviewPage(QWidget):
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(view, title), tip)
             view.lit.connect(self._light)
-        top, layout = QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.heading, 1)
-        top.addWidget(self.importer)
-        layout.setContentsMargins(MARGINS)
-        layout.addLayout(top)
-        layout.addWidget(self.error)
-        layout.addWidget(self.tabs, 1)
-        layout.addWidget(self.status)
-        layout.addStretch()
+        top = across((self.heading, 1), self.importer)
+        lay_out_page(self, top, self.error, (self.tabs, 1), (self.advice, 1), self.status)
         self.tabs.currentChanged.connect(self._light)
         self.suggestions.accepted.connect(lambda s: self._change(f"{s.kind} arc", s.removed, s.added))
         self.confidence.pruned.connect(lambda p: self._change("keep the arcs that pass", p.remove, p.add))
@@ -83,13 +76,14 @@ class ReviewPage(QWidget):
         self.heading.setText(f"Review against “{data.name}”" if data else "Review the graph")
         self.importer.setVisible(data is None)
         self.tabs.setVisible(ready := data is not None and len(net) > 1)
+        self.advice.setHidden(ready)
         self.setFocusProxy(self.suggestions if ready else self.importer)
         if not self._is_about(net, data):
             self._basis = net, data
             self._session.jobs.cancel(_REVIEWING)
             self._show(None)
             if data is None or not ready:
-                self.status.setText("Open a model and import data, to see which arcs the data support.")
+                self.advice.setText("Open a model and import data, to see which arcs the data support.")
             else:
                 self.suggestions.summary.setText("Holding the graph against the data…")
                 self._session.jobs.submit(

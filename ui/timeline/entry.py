@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QWidget
 
 from pgmstudio.analysis.sequences.text import block, headed_table, line_values, observable
 from pgmstudio.data import Dataset
@@ -12,7 +12,7 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Network
 from pgmstudio.progress import Progress
 
-from ..controls import Message, button
+from ..controls import Message, across, button, down
 from ..data.desk import DataDesk
 from ..text import describe
 from .grid import Grid
@@ -37,15 +37,8 @@ class Entry(QWidget):
         self.error.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         paste = button("Paste", "Take the sequence from the clipboard: a line or a table", self.paste)
         self._clear = button("Clear", "Empty the sequence", desk.close)
-        layout, top = QVBoxLayout(self), QHBoxLayout()
+        layout = down(across(paste, self._clear, None), self.line, self.error, self.grid, on=self)
         layout.setContentsMargins(0, 6, 10, 0)
-        layout.setSpacing(6)
-        top.addWidget(paste)
-        top.addWidget(self._clear)
-        top.addStretch()
-        layout.addLayout(top)
-        for part in (self.line, self.error, self.grid):
-            layout.addWidget(part)
         self.setFocusProxy(paste)
         self.line.textEdited.connect(self._take_line)
         self.line.installEventFilter(self)

@@ -5,13 +5,11 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
-    QHBoxLayout,
     QLineEdit,
     QScrollArea,
     QSplitter,
     QStackedWidget,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -20,10 +18,10 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Node
 from pgmstudio.notation import counted
 
-from ..controls import MARGINS, button, choice
+from ..controls import MARGINS, Message, across, button, choice, down
 from ..data.desk import DataDesk
 from ..live import Analysis, Live
-from ..text import describe, label
+from ..text import describe, empty_state, label
 from .chart import Chart
 from .entry import Entry
 from .reading import BadValues, Picture, picture
@@ -47,7 +45,7 @@ class TimelinePage(QSplitter):
         super().__init__(childrenCollapsible=False)
         self._session = session = desk.session
         self.entry, self.chart = Entry(desk), Chart()
-        self.answer, self.stretches = label(kind="callout", wrap=True), StretchList()
+        self.answer, self.stretches = Message("callout"), StretchList()
         describe(
             self.answer, "Answer", "The likeliest states of all steps together (Viterbi), with hindsight"
         )
@@ -66,7 +64,7 @@ class TimelinePage(QSplitter):
         describe(self.ahead, "Steps to forecast", "How many steps to look past the end")
         self.which = choice("Which sequence", "The data holds several sequences. Choose the one to chart.")
         self.whole = button("Show all", "Zoom out to the whole sequence (0)", self.chart.show_all, "switch")
-        self.message, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
+        self.message, self.notes = empty_state(), Message("muted")
         self.readout, self.likelihood = label(wrap=True), label()
         # Of one height, so that the chart does not jump as the pointer moves.
         self.readout.setFixedHeight(2 * self.fontMetrics().lineSpacing())
@@ -90,35 +88,20 @@ class TimelinePage(QSplitter):
         self._start_afresh()
 
     def _arrange(self) -> None:
-        results = QWidget()
-        column, top, bottom = QVBoxLayout(results), QHBoxLayout(), QHBoxLayout()
-        column.setContentsMargins(10, 0, 0, 0)
-        column.setSpacing(4)
-        for each in (self.which, self.so_far, self.hindsight, label(" Forecast", "muted"), self.ahead):
-            top.addWidget(each)
-        top.addWidget(label("steps", "muted"))
-        top.addStretch()
-        top.addWidget(self.whole)
-        self._footer = QWidget()
-        self._footer.setLayout(bottom)
-        bottom.setContentsMargins(0, 0, 0, 0)
-        bottom.addWidget(self.readout, 1)
-        bottom.addWidget(self.likelihood)
+        results, self._charted, self._footer = QWidget(), QWidget(), QWidget()
+        across((self.readout, 1), self.likelihood, on=self._footer)
         self.likelihood.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._scroller.setWidget(self.chart)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setAccessibleName("Chart")
-        self._charted = QWidget()
-        charted = QVBoxLayout(self._charted)
-        charted.setContentsMargins(0, 0, 0, 0)
-        charted.setSpacing(2)
-        for part in (self.answer, self._scroller, self._footer, self.notes):
-            charted.addWidget(part)
+        down(self.answer, self._scroller, self._footer, self.notes, on=self._charted).setSpacing(2)
         for page in (self.message, self._charted):
             self._stack.addWidget(page)
-        column.addLayout(top)
-        column.addWidget(self._stack, 1)
+        forecast = label(" Forecast", "muted"), self.ahead, label("steps", "muted")
+        top = across(self.which, self.so_far, self.hindsight, *forecast, None, self.whole)
+        column = down(top, (self._stack, 1), on=results)
+        column.setContentsMargins(10, 0, 0, 0)
+        column.setSpacing(4)
         self.tabs.addTab(self.entry, "Steps")
         self.tabs.addTab(self.stretches.view, "Stretches")
         self.tabs.setTabToolTip(0, "The findings at each step")
@@ -205,7 +188,6 @@ class TimelinePage(QSplitter):
         found = max(every, key=lambda each: each.node.name in self._session.selection, default=None)
         self.stretches.show_stretches(found)
         self.answer.setText("" if found is None else found.sentence)
-        self.answer.setVisible(found is not None)
         self.tabs.setTabText(1, f"Stretches ({len(found):,})" if found else "Stretches")
         if not found:
             self.tabs.setCurrentIndex(0)
@@ -229,7 +211,6 @@ class TimelinePage(QSplitter):
         if len(columns(session.network)) > _MOST_NODES:
             notes.append(f"Only {_MOST_NODES} nodes are charted; select others on the canvas.")
         self.notes.setText(" ".join(notes))
-        self.notes.setVisible(bool(notes))
 
     def _show_in_grid(self, step: int) -> None:
         if (shown := self.chart.picture) is not None and step < shown.steps:
