@@ -47,7 +47,8 @@ def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Calla
 
 def fit_to_screen(page: QWidget, size: QSize, over: QWidget) -> None:
     """Centre a window over another, no larger than the screen and with its title bar in reach."""
-    room = over.screen().availableGeometry().adjusted(10, 40, -10, -10)
+    # `move` places the title bar, which the size leaves out, so room for it is kept at the bottom.
+    room = over.screen().availableGeometry().adjusted(10, 10, -10, -50)
     page.resize(size.boundedTo(room.size()))
     corner = over.window().geometry().center() - page.rect().center()
     left = max(room.left(), min(corner.x(), room.right() - page.width()))
