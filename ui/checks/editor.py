@@ -179,6 +179,8 @@ class CheckEditor(QWidget):
         except StudioError as error:
             self.kind.offer(KINDS, self._check.expect)
             self.error.setText(str(error))
+            if isinstance(field := self.focusWidget(), QLineEdit):
+                field.selectAll()
             return
         self._session.edit("change check", lambda net: edits.replace_check(net, self._index, check))
         self.show_check(self._index)

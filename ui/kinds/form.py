@@ -85,6 +85,11 @@ class FormEditor(KindEditor):
         elif self._is_current() and self.change("type numbers", lambda kind: self.typed(kind, keys)):
             for box in self.boxes.values():
                 box.revert()
+        else:
+            # As in a table, the next key replaces what was refused.
+            for box in self.boxes.values():
+                if box.pending and box.hasFocus():
+                    box.selectAll()
 
     def read(self, key: Hashable, reader: Callable[[str], float]) -> float:
         box = self.boxes[key]

@@ -6,9 +6,6 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
-from pgmstudio.errors import StudioError
-from pgmstudio.model.entry import BareOne
-
 from ..panels.page import Line
 from ..table.cell import CellEditor, Key
 from .fields import HeldText
@@ -39,12 +36,6 @@ class Answer(HeldText, CellEditor):
         self.setFixedWidth(_NUMBER_WIDTH)
         self.cancelled.connect(self.revert)
         self.show()
-
-    def refuse(self, error: StudioError) -> str:
-        """The next key replaces the text, unless it only lacks a % sign."""
-        if not isinstance(error, BareOne):
-            self.selectAll()
-        return super().refuse(error)
 
     @property
     def pending(self) -> bool:

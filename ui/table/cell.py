@@ -41,7 +41,11 @@ class CellEditor(QLineEdit):
         self.hide()
 
     def refuse(self, error: StudioError) -> str:
-        """Mark the text until it changes, as the reason, which this gives, may stand far below it."""
+        """Mark the text until it changes, as the reason, which this gives, may stand far below it.
+
+        The next key replaces the text, unless it is the % that a bare 1 lacks.
+        """
+        self.selectAll()
         self._mark(True)
         self._asking = isinstance(error, BareOne)
         return "Is 1 meant as 100%? Press Enter again if so, or add % for 1%." if self._asking else str(error)
@@ -57,6 +61,8 @@ class CellEditor(QLineEdit):
             # Accepted also as a would-be shortcut, so that the window's Escape stays out of it.
             event.accept()
             return True
+        if isinstance(event, QKeyEvent) and event.text() == "%" and self._asking:
+            self.end(False)
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:

@@ -53,6 +53,7 @@ def test_a_test_keeps_the_table_and_explains_an_impossible_pair(qtbot, session):
     with qtbot.waitSignal(form.refused) as refusal:
         write("\n")
     assert "must lower them" in refusal.args[0]
+    assert form.boxes["LR−"].selectedText() == "2"
     press(Key.Key_Escape)
     assert form.boxes["LR−"].text() == "0.2857"
     type_in(form.boxes["LR+"], "9\t0,2\n")

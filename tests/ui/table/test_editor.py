@@ -64,6 +64,13 @@ def test_opening_a_cell_changes_nothing(table, session):
     assert session.history.undo_label is None
 
 
+@pytest.mark.parametrize("refused", ["1", "lots"])
+def test_typing_replaces_a_refused_text(table, session, refused):
+    session.reveal("Cough", 0)
+    write(f"{refused}\n90\n")
+    assert rows(session, "Cough")[0] == [0.9, 0.1]
+
+
 def test_a_bare_one_is_refused_in_place_and_a_fraction_is_explained(table, session):
     write("1\n")
     assert "Enter again if so, or add % for 1%" in table.error.text()
