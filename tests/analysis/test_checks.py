@@ -139,7 +139,9 @@ def test_findings_enter_the_model_only_when_that_was_announced(expect, findings)
     check = propose(pgm.compile(net), findings, selected, expect)
     added = add_proposed(net, check, findings)
     assert (added.cases != net.cases) == saves_case(net, findings, selected, expect)
-    assert add_proposed(added, check, findings).cases == added.cases
+    assert add_proposed(replace(added, checks=()), check, findings).cases == added.cases
+    with pytest.raises(ModelError, match="already has"):
+        add_proposed(added, check, findings)
     assert "cannot be tested" not in outcomes(added)[0].result
 
 

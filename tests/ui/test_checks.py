@@ -42,9 +42,9 @@ def test_one_click_saves_the_case_and_a_check_which_is_then_edited_in_place(stud
     net = studio.session.network
     assert net.case(net.checks[-1].case).findings == {"MaryCalls": "True"}
     assert panel.watcher.outcomes[-1].passed and not panel.privacy.isVisible()
+    studio.click(panel.editor.high)
+    studio.press("Ctrl+A")
     for typed, refused in (("lots", True), ("0,1", True), ("5", False)):
-        studio.click(panel.editor.high)
-        studio.press("Ctrl+A")
         studio.type(f"{typed}\n")
         assert panel.editor.error.isVisible() == refused
     assert studio.session.network.checks[-1].high == 0.05 and title(studio, panel) == "Checks (1 fail)"
@@ -83,3 +83,31 @@ def test_five_tabs_fit_the_narrow_panel(studio, panel):
     tabs.setTabText(tabs.indexOf(panel.parentWidget()), "Checks (12 fail)")
     studio.window.problems.count_changed.emit(37)
     assert tabs.tabBar().sizeHint().width() <= 390 - 8
+
+
+def test_the_case_that_a_check_saves_or_shows_becomes_the_chosen_one(studio, panel):
+    cases = studio.window.show_panel("Cases")
+    studio.click(cases.list.viewport(), cases.list.visualItemRect(cases.list.topLevelItem(0)).center())
+    studio.click_state("Earthquake", "False")
+    studio.show_tab(studio.window.panels, "Checks")
+    studio.click_button("Save case and add check")
+    studio.show_tab(studio.window.panels, "Cases")
+    assert cases.chosen.name == "Checked case"
+    click_row(studio, panel, 0)
+    studio.show_tab(studio.window.panels, "Cases")
+    assert cases.chosen.name == "Both neighbours call"
+
+
+def test_a_check_is_not_offered_or_added_twice(studio, panel):
+    studio.show_tab(studio.window.panels, "Checks")
+    studio.click_button("Add check")
+    once = studio.session.network
+    studio.click_button("Add check")
+    assert studio.session.network is once and "already has this check" in panel.error.text()
+    panel.others.menu().aboutToShow.emit()
+    kinds = [each.text() for each in panel.others.menu().actions()]
+    assert len(kinds) == len(Expect) - 1 and "Probability lies in a range" not in kinds
+    while len(studio.session.network.checks) > 2:
+        studio.session.edit("delete", lambda net: edits.remove_check(net, 0))
+    studio.settle()
+    assert panel.summary.text() == "Both checks pass."

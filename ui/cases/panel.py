@@ -85,6 +85,7 @@ class CasesPanel(Column):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._refresh()
+        self._choose_on_screen()
 
     def _lay_out(self) -> None:
         saving, actions = QHBoxLayout(), QHBoxLayout()
@@ -115,8 +116,10 @@ class CasesPanel(Column):
         if (cases := self._session.network.cases) != self._cases:
             row, names = self.list.currentIndex().row(), [case.name for case in cases]
             # A case that is renamed keeps its place. One that is gone must not hand its buttons to another.
+            # Nor may Update still point at an earlier case once another is saved.
+            grew = len(cases) > len(self._cases)
             if (case := self.chosen) is not None and len(cases) != len(self._cases):
-                row = names.index(case.name) if case.name in names else -1
+                row = names.index(case.name) if case.name in names and not grew else -1
             self._cases = cases
             self.list.blockSignals(True)
             while self.list.topLevelItemCount() > len(cases):
@@ -125,6 +128,8 @@ class CasesPanel(Column):
                 item = QTreeWidgetItem(self.list)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             self._choose(row)
+            if grew:
+                self._choose_on_screen()
             self.list.blockSignals(False)
         self._write_rows()
         self._show_chosen()
@@ -170,6 +175,13 @@ class CasesPanel(Column):
 
     def _choose(self, row: int) -> None:
         self.list.setCurrentIndex(self.list.model().index(row, 0))
+
+    def _choose_on_screen(self) -> None:
+        """Not at each finding: those on their way to an Update may pass through another case's."""
+        findings = self._session.findings
+        rows = [row for row, case in enumerate(self._cases) if findings and case.findings == findings]
+        if rows and self.list.currentIndex().row() not in rows:
+            self._choose(rows[-1])
 
     def _edit(self, step: str, edit: Callable[[Network], Network]) -> bool:
         try:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QMenu, QTableWidget, QTableWidgetItem
 
 from pgmstudio.analysis.checks.claims import claim, findings_of, summary
-from pgmstudio.analysis.checks.drafts import add_proposed, propose, saved_as, saves_case
+from pgmstudio.analysis.checks.drafts import add_proposed, propose, saved_as, saves_case, usual_kind
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Check, Expect, edits
 from pgmstudio.model.document import Change
@@ -77,7 +77,11 @@ class ChecksPanel(Column):
             if session.document is not document:
                 self._refuse(StudioError("The model or findings changed meanwhile. Try again."))
                 return
-            session.edit("add check", lambda net: add_proposed(net, check, document.findings))
+            try:
+                session.edit("add check", lambda net: add_proposed(net, check, document.findings))
+            except StudioError as error:
+                self._refuse(error)
+                return
             if len(session.network.cases) > len(document.network.cases):
                 name = saved_as(session.network, document.findings)
                 session.tell(
@@ -137,9 +141,11 @@ class ChecksPanel(Column):
     def _list_kinds(self) -> None:
         menu = self.others.menu()
         menu.clear()
+        usual = usual_kind(self._session.findings, self._session.selected_variables)
         for expect, text in KINDS.items():
-            saving = " (saves the findings as a case)" * self.saves_case(expect)
-            menu.addAction(text + saving, partial(self.add, expect))
+            if expect is not usual:
+                saving = " (saves the findings as a case)" * self.saves_case(expect)
+                menu.addAction(text + saving, partial(self.add, expect))
 
     def _offer(self) -> None:
         if self.isVisible():
@@ -231,3 +237,4 @@ class ChecksPanel(Column):
 
     def _refuse(self, error: StudioError) -> None:
         self.error.setText(str(error))
+        self._keep_chosen_in_sight()

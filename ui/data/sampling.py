@@ -101,7 +101,8 @@ class SamplingForm(QWidget):
         if not len(network):
             self._advice.setText("Add nodes or open a model first.")
         else:
-            self._advice.setText(f"They take the place of “{session.data.name}”." if session.data else "")
+            loaded = session.data and f"Sampling replaces the data now loaded, “{session.data.name}”."
+            self._advice.setText(loaded or "")
         if (nodes := [(node.name, node.label) for node in network.variables]) != self._listed:
             hidden, self._listed = set(self._hidden()), nodes
             if network.temporal:

@@ -41,6 +41,8 @@ def summary(outcomes: list[Outcome]) -> str:
     failing, all_of_them = sum(not each.passed for each in outcomes), counted(len(outcomes), "check")
     if len(outcomes) == 1:
         return f"The one check {'fails' if failing else 'passes'}."
+    if len(outcomes) == 2 and failing != 1:
+        return f"Both checks {'fail' if failing else 'pass'}."
     if failing:
         return f"{failing:,} of {all_of_them} {'fails' if failing == 1 else 'fail'}."
     return f"All {all_of_them} pass." if outcomes else "The model has no checks."

@@ -23,7 +23,7 @@ def propose(
     engine: Engine, findings: Findings, selected: Sequence[str] = (), expect: Expect | None = None
 ) -> Check:
     """A check on the selected nodes, or else on the leading diagnosis. `add_proposed` gives it its case."""
-    net, expect = engine.network, expect or _usual(findings, selected)
+    net, expect = engine.network, expect or usual_kind(findings, selected)
     if expect is Expect.INDEPENDENT:
         if len(selected) < 2:
             raise ModelError("Select two or more nodes first. Other nodes with findings are taken as given.")
@@ -52,17 +52,19 @@ def propose(
 
 def add_proposed(net: Network, check: Check, findings: Findings) -> Network:
     """The findings become a new case only if the check needs them and no case has them."""
-    if not _needs_case(check.expect, check.finding, findings):
-        return edits.add_check(net, check)
-    if (name := saved_as(net, findings)) is None:
-        name = edits.unused_name("Checked case", [case.name for case in net.cases])
-        net = edits.add_case(net, name, findings)
-    return edits.add_check(net, replace(check, case=name))
+    if _needs_case(check.expect, check.finding, findings):
+        if (name := saved_as(net, findings)) is None:
+            name = edits.unused_name("Checked case", [case.name for case in net.cases])
+            net = edits.add_case(net, name, findings)
+        check = replace(check, case=name)
+    if check in net.checks:
+        raise ModelError("The model already has this check.")
+    return edits.add_check(net, check)
 
 
 def saves_case(net: Network, findings: Findings, selected: Sequence[str], expect: Expect | None) -> bool:
     """Whether adding the proposed check would put these findings into the model."""
-    expect = expect or _usual(findings, selected)
+    expect = expect or usual_kind(findings, selected)
     finding = _finding(net, findings, selected) if "finding" in expect.parts else None
     return _needs_case(expect, finding, findings) and saved_as(net, findings) is None
 
@@ -91,7 +93,8 @@ def with_expectation(net: Network, check: Check, expect: Expect) -> Check:
     return Check(expect, names[0], states, check.case, finding=finding)
 
 
-def _usual(findings: Findings, selected: Sequence[str]) -> Expect:
+def usual_kind(findings: Findings, selected: Sequence[str]) -> Expect:
+    """What is proposed when no kind is asked for."""
     return Expect.INDEPENDENT if sum(name not in findings for name in selected) > 1 else Expect.RANGE
 
 
