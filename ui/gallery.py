@@ -84,7 +84,7 @@ class Gallery(QDialog):
         column.setSpacing(4)
         column.addWidget(frame)
         column.addWidget(self._text(network.title, "heading", 1))
-        column.addWidget(self._text(network.description, "", 4))
+        column.addWidget(self._text(" ".join(network.description.split()), "", 4))
         column.addStretch()
         column.addWidget(
             self._text(f"{counted(len(network.variables), 'node')} · {network.source}", "muted", 2)
