@@ -38,6 +38,7 @@ class BarList(QWidget):
         super().__init__()
         self.rows: Sequence[Bar] = ()
         self.current = 0
+        self.row_height = ROW_HEIGHT
         self._colour, self._track = colour, track
         self._hovered = -1
         # The end of a label often tells it from its neighbours.
@@ -53,14 +54,14 @@ class BarList(QWidget):
 
     def set_rows(self, rows: Sequence[Bar]) -> None:
         self.rows = rows
-        self.setFixedHeight(ROW_HEIGHT * len(rows))
+        self.setFixedHeight(self.row_height * len(rows))
         self._move_to(self.current)
 
     def row_rect(self, index: int) -> QRect:
-        return QRect(0, index * ROW_HEIGHT, self.width(), ROW_HEIGHT)
+        return QRect(0, index * self.row_height, self.width(), self.row_height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        first, last = event.rect().top() // ROW_HEIGHT, event.rect().bottom() // ROW_HEIGHT
+        first, last = event.rect().top() // self.row_height, event.rect().bottom() // self.row_height
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index in range(first, min(last + 1, len(self.rows))):
@@ -100,7 +101,7 @@ class BarList(QWidget):
             super().keyPressEvent(event)
 
     def _index_at(self, point: QPoint) -> int:
-        index = point.y() // ROW_HEIGHT
+        index = point.y() // self.row_height
         return index if index < len(self.rows) else -1
 
     def _hover(self, index: int) -> None:

@@ -27,6 +27,8 @@ class Pills(QWidget):
         self._session = session
         self.choices: Sequence[Choice] = ()
         self.places: list[QRect] = []
+        #: Where each node's name stands, by the index of its first choice.
+        self.names: dict[int, QRect] = {}
         #: The choice that Enter would take, or -1.
         self.current = -1
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -70,22 +72,24 @@ class Pills(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, place in enumerate(self.places):
-                if place.bottom() >= event.rect().top() and place.top() <= event.rect().bottom():
+                if place.bottom() >= event.rect().top() and place.top() - LINE <= event.rect().bottom():
                     self._paint(painter, index)
 
     def _index_at(self, point: QPoint) -> int:
         return next((index for index, place in enumerate(self.places) if place.contains(point)), -1)
 
-    def _begins_node(self, index: int) -> bool:
-        return index == 0 or self.choices[index - 1].node is not self.choices[index].node
-
     def _place(self) -> None:
         left, metrics = round(self.width() * _LABEL_SHARE), self.fontMetrics()
-        self.places = []
+        self.places, self.names = [], {}
         x, y = left, -LINE
         for index, choice in enumerate(self.choices):
             width = min(metrics.horizontalAdvance(choice.text) + 2 * _PADDING, self.width() - left)
-            if self._begins_node(index) or x + width > self.width():
+            if index == 0 or self.choices[index - 1].node is not choice.node:
+                # A long name has a line to itself.
+                long = metrics.horizontalAdvance(choice.node.label) >= left - 6
+                self.names[index] = QRect(0, y + LINE + 2, self.width() if long else left - 6, LINE - 4)
+                x, y = left, y + LINE * (1 + long)
+            elif x + width > self.width():
                 x, y = left, y + LINE
             self.places.append(QRect(x, y + 2, width, LINE - 4))
             x += width + _GAP
@@ -102,9 +106,9 @@ class Pills(QWidget):
         painter.drawRoundedRect(place.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
         painter.setPen(QColor(colours.on_observed if entered else colours.text))
         self._write(painter, place.adjusted(_PADDING, 0, 2 - _PADDING, 0), choice.text)
-        if self._begins_node(index):
+        if index in self.names:
             painter.setPen(QColor(colours.text))
-            self._write(painter, QRect(0, place.y(), place.x() - 6, place.height()), choice.node.label)
+            self._write(painter, self.names[index], choice.node.label)
 
     def _write(self, painter: QPainter, area: QRect, text: str) -> None:
         shown = self.fontMetrics().elidedText(

@@ -5,19 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from pgmstudio.notation import percent
 
 from .. import theme
-from ..charts.bars import Bar, BarList
+from ..charts.bars import ROW_HEIGHT, Bar, BarList
 from ..text import describe, label
 
 if TYPE_CHECKING:
     from pgmstudio.analysis.consultation.explanation import Explanation, Step
 
 _COLUMN = 50
+_TWO_LINES = 32
 #: The labels take what they need, between these shares of the room beside the figures.
 _LABEL_SHARES = 0.5, 0.78
 _COLUMNS = {
@@ -57,8 +58,6 @@ class Waterfall(BarList):
             *((_share(step.after), step.weight, _share(step.without)) for step in why.steps),
             (_share(why.posterior),),
         ]
-        metrics = QFontMetrics(theme.font(12))
-        self._widest = max((metrics.horizontalAdvance(step.label) + 8 for step in why.steps), default=0)
         self.set_rows(
             [
                 Bar("Before any finding", why.prior, _share(why.prior), tip="The prior probability"),
@@ -69,6 +68,12 @@ class Waterfall(BarList):
                 Bar("Now", why.posterior, _share(why.posterior), tip="The posterior probability", bold=True),
             ]
         )
+        metrics = QFontMetrics(theme.font(12))
+        self._widest = max(metrics.horizontalAdvance(row.label) + 8 for row in self.rows)
+        self._fit_rows()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_rows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -77,10 +82,17 @@ class Waterfall(BarList):
                 if self.row_rect(index).intersects(event.rect()):
                     self._paint_step(painter, index)
 
+    def _label_width(self) -> int:
+        room = self.width() - len(_COLUMNS) * _COLUMN
+        return round(max(room * _LABEL_SHARES[0], min(self._widest, room * _LABEL_SHARES[1])))
+
+    def _fit_rows(self) -> None:
+        self.row_height = _TWO_LINES if self._widest > self._label_width() else ROW_HEIGHT
+        self.set_rows(self.rows)
+
     def _paint_step(self, painter: QPainter, index: int) -> None:
         row, area, colours = self.rows[index], QRectF(self.row_rect(index)), theme.colours()
-        room = area.width() - len(_COLUMNS) * _COLUMN
-        left = round(max(room * _LABEL_SHARES[0], min(self._widest, room * _LABEL_SHARES[1])))
+        room, left = area.width() - len(_COLUMNS) * _COLUMN, self._label_width()
         track = QRectF(left, area.top(), room - left, area.height())
         painter.fillRect(track, QColor(colours.raised))
         if self.hasFocus() and index == self.current:
@@ -99,13 +111,21 @@ class Waterfall(BarList):
 
         painter.setPen(QColor(colours.text))
         painter.setFont(theme.font(12, QFont.Weight.DemiBold if row.bold else QFont.Weight.Normal))
-        words = painter.fontMetrics().elidedText(
-            " ".join(row.label.split()), Qt.TextElideMode.ElideMiddle, left - 6
-        )
+        words = wrapped(row.label, painter.fontMetrics(), left - 6)
         painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, words)
         for column, figure in enumerate(self.figures[index]):
             cell = QRectF(room + column * _COLUMN, area.top(), _COLUMN, area.height())
             painter.drawText(cell, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, figure)
+
+
+def wrapped(text: str, metrics: QFontMetrics, width: int) -> str:
+    """In two lines at most. The second keeps its end, which is the finding's state."""
+    words = text.split()
+    fitting = 1
+    while fitting < len(words) and metrics.horizontalAdvance(" ".join(words[: fitting + 1])) <= width:
+        fitting += 1
+    lines = (" ".join(part) for part in (words[:fitting], words[fitting:]) if part)
+    return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideMiddle, width) for line in lines)
 
 
 def _share(probability: float | None) -> str:

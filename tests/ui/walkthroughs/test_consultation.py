@@ -1,11 +1,14 @@
 """A clinician works up a patient with low blood pressure, and exports the consultation."""
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontMetrics
 
 import pgmstudio as pgm
+from pgmstudio.ui import theme
 from pgmstudio.ui.application import open_first_model
 from pgmstudio.ui.diagnosis.pills import Pills
+from pgmstudio.ui.explanation.waterfall import wrapped
 
 
 def in_sight(widget, part):
@@ -68,6 +71,7 @@ def test_from_the_first_screen_to_the_report(studio, tmp_path, size, ending):
     if ending == "html":
         page = path.read_text(encoding="utf-8")
         assert all(words in page for words in (figure, "Central venous pressure: Low", "Cardiac output"))
+        assert "not for patient care.</p>" in page and "watch Hypovolemia rise" not in page
     else:
         assert path.read_bytes().startswith(b"%PDF")
 
@@ -97,3 +101,41 @@ def test_the_diagnosis_gets_its_room_back_from_a_tall_editor(studio):
     studio.canvas.setFocus()
     studio.press("Escape")
     assert not studio.session.selection and studio.window.panel_dock.height() == room
+
+
+def test_a_short_table_leaves_its_room_to_the_panels_until_the_divider_is_dragged(studio):
+    window = studio.window
+    resize(studio, 1366, 748)
+    studio.open("alarm")
+    studio.click_state("CVP", "Low")
+
+    def height_for(name):
+        studio.session.select([name])
+        studio.settle()
+        return window.inspector_dock.height()
+
+    short = height_for("Hypovolemia")
+    tests = window.panel["Diagnosis"].results.tests
+    assert in_sight(tests, tests.row_rect(2))
+    studio.show_tab(window.inspector, "About")
+    assert window.inspector_dock.height() > short + 100
+    studio.show_tab(window.inspector, "Table")
+    assert height_for("Catechol") > short + 100
+    window.resizeDocks([window.inspector_dock], [300], Qt.Orientation.Vertical)
+    studio.settle()
+    assert window.inspector_dock.height() == height_for("Hypovolemia") > short
+
+
+def test_long_names_are_shown_whole(studio):
+    resize(studio, 1366, 748)
+    studio.open("alarm")
+    studio.click_button("Browse")
+    pills = studio.window.findChild(Pills)
+    for index, place in pills.names.items():
+        assert pills.fontMetrics().horizontalAdvance(pills.choices[index].node.label) <= place.width()
+        assert not place.intersects(pills.places[index])
+    studio.click_state("CVP", "Low")
+    studio.show_tab(studio.window.panels, "Why")
+    steps, metrics = studio.window.panel["Why"].waterfall, QFontMetrics(theme.font(12))
+    assert steps.row_rect(1).height() >= 2 * metrics.height()
+    assert wrapped(steps.rows[1].label, metrics, 120) == "Central venous\npressure: Low"
