@@ -1,18 +1,21 @@
 """How long each feature takes in the real window, and the longest that the window stands still meanwhile.
 
-Each size runs in a fresh process, so every row is a first use. Times are in milliseconds. “Own step” is the
+Each size runs in a fresh process, so every step is a first use. Times are in milliseconds. A row of several
+steps gives the longest of each time. With `--size`, each step has a row, in which “Own step” is the
 processor time of the window's longest turn: the rest of a stall is spent waiting for other threads.
 The system's file dialogs are left out, and questions get their last answer.
 """
 
 import os
-import subprocess
-import sys
+import re
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
@@ -38,7 +41,40 @@ ALWAYS = (
     *("Open", "Select a node", "Select an arc", "Select all", "Add a node", "Copy all"),
     *("Open ALARM again", "Sample", "Export data as CSV", "Import CSV"),
 )
+#: The rows of the summary that gather several steps, with a pattern for the start of their labels.
+FOLDED = {
+    "Open or close a model": "Open|Close the model",
+    "Select": "Select",
+    "Convert to a gate": "Convert to a gate",
+    "Add or remove an arc": "(Add|Remove) an arc",
+    "Add or remove a node": "(Add|Remove) a node|Undo$",
+    "Copy and paste all": "Copy all|Paste all|Undo the paste",
+    "Change the theme": "Theme",
+    "Show a panel or tab": "Panel|Tab",
+    "Arc widths by influence": "Arc widths",
+    "Save a case, and compare cases": "Save a case|Page: Compare cases",
+    "Export a picture": "Export a picture",
+    "Save and reopen": "Save as",
+    "Export data as CSV or Parquet": "Export data as (CSV|Parquet)",
+    "Show or close the data": "(Show|Close) the data",
+    "Fit": "Fit",
+    "Validate": "Validate",
+    "Learn": "Learn",
+}
+LIMIT_MS = 50
 Rows = Iterator[tuple[str, Callable[[], object]]]
+
+
+class Step(NamedTuple):
+    subject: str
+    label: str
+    times: Watched
+    remarks: tuple[str, ...]
+
+    @property
+    def feature(self) -> str:
+        folded = (feature for feature, start in FOLDED.items() if re.match(start, self.label))
+        return next(folded, self.label.removeprefix("Page: ").removesuffix("…"))
 
 
 class Tour:
@@ -175,37 +211,71 @@ def tenfold(source: Path, folder: Path) -> Path:
     return path
 
 
-def rows(size: str, shared: Path, words: list[str], patience: float) -> Iterator[list[str]]:
+def steps(size: str, shared: Path, words: list[str], patience: float) -> Iterator[Step]:
     (title, count), alarm = SIZES[size], shared / "alarm.bif"
     with tempfile.TemporaryDirectory() as name:
         tour = Tour(folder := Path(name), patience)
         large = shared / "networks/munin.bif.gz"
         source = alarm if size == "usual" else large if size == "large" else tenfold(alarm, folder)
-        for subject, steps in (
+        for subject, rows in (
             (title, tour.model_rows(source)),
             (f"{count:,} rows", tour.data_rows(alarm, count)),
         ):
-            for label, act in steps:
+            for label, act in rows:
                 wanted = not words or any(word.lower() in f"{subject}: {label}".lower() for word in words)
                 if wanted or label in ALWAYS:
                     times = tour.measure(label, act)
-                    yield [f"{subject}: {label}", *map(figure, times), "; ".join(dict.fromkeys(tour.remarks))]
+                    yield Step(subject, label, times, tuple(dict.fromkeys(tour.remarks)))
         tour.window.close_without_asking()
+        # The offscreen platform would destroy what was copied after Python has ended, and crash.
+        tour.app.clipboard().clear()
+
+
+def by_feature(size: str, shared: Path, words: list[str], patience: float) -> dict[str, list[Step]]:
+    features: dict[str, list[Step]] = {}
+    for step in steps(size, shared, words, patience):
+        features.setdefault(step.feature, []).append(step)
+    return features
+
+
+def cell(folded: list[Step]) -> str:
+    result, stall, _ = map(max, zip(*(step.times for step in folded), strict=True))
+    remarks = "; ".join(dict.fromkeys(remark for step in folded for remark in step.remarks))
+    return f"{result:,.0f} / {stall:,.0f}" + f" ({remarks})" * bool(remarks)
+
+
+def summarise(shared: Path, words: list[str], patience: float) -> None:
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
+        sizes = [fresh.submit(by_feature, size, shared, words, patience).result() for size in SIZES]
+    features = dict.fromkeys(feature for size in sizes for feature in size)
+    print_table(
+        ("Result / longest stall, ms", *(f"{title}; {count:,} rows" for title, count in SIZES.values())),
+        ([each, *(cell(size[each]) if each in size else "" for size in sizes)] for each in features),
+    )
+    over = (
+        f"{sum(any(step.times.stall > LIMIT_MS for step in folded) for folded in size.values())} on {title}"
+        for size, (title, _) in zip(sizes, SIZES.values(), strict=True)
+    )
+    print(f"\nRows with a stall over {LIMIT_MS} ms, of {len(features)}: {', '.join(over)}.")
 
 
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("words", nargs="*", help="run only the rows that have one of these words")
-    parser.add_argument("--size", choices=SIZES, help="run only this size")
+    parser.add_argument("--size", choices=SIZES, help="run only this size, and list every step")
     parser.add_argument("--patience", type=float, default=3, help="seconds after which Stop is pressed")
     given = parser.parse_args()
-    if given.size:
-        header = ("Feature", "Result", "Longest stall", "Own step", "Remarks")
-        print_table(header, rows(given.size, given.shared.absolute(), given.words, given.patience))
+    asked = given.shared.absolute(), given.words, given.patience
+    if given.size is None:
+        summarise(*asked)
         return
-    for size in SIZES:
-        subprocess.check_call([sys.executable, "-m", "benchmarks.stalls", *sys.argv[1:], "--size", size])
-        print(flush=True)
+    print_table(
+        ("Feature", "Result", "Longest stall", "Own step", "Remarks"),
+        (
+            [f"{subject}: {label}", *map(figure, times), "; ".join(remarks)]
+            for subject, label, times, remarks in steps(given.size, *asked)
+        ),
+    )
 
 
 if __name__ == "__main__":
