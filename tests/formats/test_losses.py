@@ -178,3 +178,18 @@ def test_setting_a_decision_says_nothing_of_its_parents(finding):
     net = edits.add_state(Network([rain()["Rain"], policy]), "Take", "later")
     assert pgm.compile(net).query({"Take": finding})["Rain"]["yes"] == pytest.approx(0.3)
     assert not edits.set_rows(net, "Take", [0], [1, 0, 0])["Take"].decision
+
+
+@pytest.mark.parametrize("ending", [".xdsl", ".net", ".dne", ".bif", ".xml"])
+@pytest.mark.parametrize("title", ["Rain", "unknown", "UNTITLED"])
+def test_a_save_that_is_not_read_back_loses_nothing(ending, title):
+    places = {"Loose": None, "Under": (10, 20), "Over": (10, 20)}
+    nodes = [Node(name, ("yes", "no"), (), Table([0.3, 0.7]), position=at) for name, at in places.items()]
+    assert save(net := Network(nodes, title), f"a{ending}") == []
+    assert differences(net, load(f"a{ending}")) == []
+
+
+@each_ending
+def test_a_lone_state_that_is_certain_only_within_rounding_opens_again(ending):
+    save(Network([Node("Site", ("here",), (), Table([1 - 1e-12]))]), f"a{ending}", allow_loss=True)
+    assert load(f"a{ending}").nodes[0].distribution.rows.tolist() == [[pytest.approx(1)]]

@@ -1,21 +1,30 @@
-"""Our private properties, as Netica's user fields."""
+"""Our private properties, as Netica's user fields. A checksum stands for what the standard field said."""
 
 import json
-from typing import Any
+import zlib
 
 from pgmstudio.formats.dne.syntax import Block, quoted
-from pgmstudio.formats.extras.private import PREFIX, Fields, decoded, differences, still_meant
+from pgmstudio.formats.extras.private import PREFIX, Fields, decoded, differences
 
 
 def user_fields(said: Fields, meant: Fields) -> dict[str, str]:
-    return {PREFIX + key: quoted(json.dumps(pair)) for key, pair in differences(said, meant).items()}
+    return {
+        PREFIX + key: quoted(f"{_checksum(said.get(key))} {json.dumps(value)}")
+        for key, (_, value) in differences(said, meant).items()
+    }
 
 
 def overrides(block: Block, said: Fields) -> Fields:
-    user = block.part("user")
-    extras = {
-        name.removeprefix(PREFIX): decoded(user.text(name), f"user field {name}", tuple[Any, Any])
-        for name in user.fields
-        if name.startswith(PREFIX)
-    }
-    return still_meant(extras, said)
+    """The fields that nobody has changed since. None takes a field away."""
+    user, found = block.part("user"), {}
+    for name in user.fields:
+        if (key := name.removeprefix(PREFIX)) != name:
+            checksum, _, text = user.text(name).partition(" ")
+            value = decoded(text, f"user field {name}")
+            if checksum == _checksum(said.get(key)):
+                found[key] = value
+    return found
+
+
+def _checksum(value: object) -> str:
+    return f"{zlib.crc32(json.dumps(value, sort_keys=True).encode()):08x}"

@@ -16,7 +16,7 @@ from pgmstudio.formats.dne.standard import NAME, ORIGIN, TEXTS, understood
 from pgmstudio.formats.dne.syntax import Block, id_name, listed, quoted, written
 from pgmstudio.formats.extras.carried import NETICA, without_parts
 from pgmstudio.formats.extras.private import network_fields
-from pgmstudio.formats.extras.properties import STORED_CASE, Spelling
+from pgmstudio.formats.extras.properties import STORED_CASE, UNTITLED, Spelling
 from pgmstudio.formats.reading import Reading
 from pgmstudio.formats.writing import experience, nested, parents_first, row_texts
 from pgmstudio.graph.spread import at_file_scale
@@ -55,7 +55,7 @@ def dumps(net: Network) -> bytes:
     _colour(bnet, zip([*blocks.values(), *captions], colours, strict=True))
 
     contents = understood(bnet, Reading())
-    meant = network_fields(net) | ({"title": None} if name == net.title else {})
+    meant = network_fields(net) | ({"title": None} if name == net.title and name not in UNTITLED else {})
     user.fields |= user_fields(contents.fields, meant)
     for node, each in zip(nodes, contents.variables, strict=True):
         meant = spelling.node_fields(node, each.family.states[-1])

@@ -128,7 +128,7 @@ def _table(node: Node, family: Sequence[Spelt]) -> tuple[str, str, str]:
     for axis, parent in enumerate(family[:-1]):
         cells = cells if isinstance(parent.order, range) else cells.take(parent.order, axis)
     certain = np.count_nonzero(cells) * len(node.states) == cells.size and (cells.max(axis=-1) == 1).all()
-    if certain and (not (family[-1].tabled or CHANCE in node.verbatim) or len(node.states) == 1):
+    if len(node.states) == 1 or (certain and not (family[-1].tabled or CHANCE in node.verbatim)):
         results = map(family[-1].ids.__getitem__, cells.argmax(axis=-1).ravel().tolist())
         return "deterministic", "resultingstates", " ".join(results)
     # On one line, since pgmpy splits at single blanks.

@@ -27,7 +27,7 @@ from pgmstudio.formats.xdsl.extras import built, converted, extras_of, meaning, 
 from pgmstudio.formats.xdsl.gates import gate_of
 from pgmstudio.formats.xdsl.markup import element, id_of, kept, legal_id, numbers, prose_in, words
 from pgmstudio.formats.xdsl.parts import with_genie_parts
-from pgmstudio.formats.xdsl.submodels import flattened, submodels
+from pgmstudio.formats.xdsl.submodels import MAIN, flattened, submodels
 from pgmstudio.graph.spread import MAX_SPREAD
 from pgmstudio.limits import check_node_count, check_table_shape
 from pgmstudio.model import Distribution, Network, Node, Point, Table
@@ -67,7 +67,9 @@ def loads(data: bytes, reading: Reading) -> Network:
     check_dynamic(_part(root, "NODES"), _part(root, "DYNAMIC"))
     reading.foreign = True
     definitions, extras = _definitions(root, reading), extras_of(_part(root, "PROPERTIES"))
-    sheet = flattened(_genie(root), meaning(extras, "origins", None, dict[str, Point]) or {})
+    origin = meaning(extras, "origin", None, tuple[float, float]) or (0, 0)
+    origins = meaning(extras, "origins", None, dict[str, Point]) or {}
+    sheet = flattened(_genie(root), {MAIN: origin} | origins)
     costs = _costs(root, definitions, reading)
     _omit_unread(root, sheet, definitions, reading)
     scale = meaning(extras, "scale", None, float) or 1

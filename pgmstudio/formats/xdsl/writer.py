@@ -40,7 +40,8 @@ def dumps(net: Network) -> bytes:
     scale = spread_of(net)
     inner, unused = genie_parts(net, ids)
     net = without_parts(net, GENIE)
-    usual_sheet = scale == 1 and not plated
+    # To make room for nodes that have no position, others may be drawn elsewhere.
+    usual_sheet = scale == 1 and not plated and all(node.position for node in net)
     bare = {node.name for node in net if usual_sheet and nodes.is_said_in_full(node, spelt[node.name])}
     genie, origins = _genie(net, ids, scale, inner, unused, bare)
     sheet = flattened(genie, origins)
@@ -87,7 +88,9 @@ def dumps(net: Network) -> bytes:
     extras = differences(said_of_network(root, sheet) | {"cases": [said for _, said in cases]}, meant)
     if scale != 1:
         extras["scale"] = None, scale
-    if origins != {MAIN: (0, 0)}:
+    if any(origin := origins.pop(MAIN)):
+        extras["origin"] = None, origin
+    if origins:
         extras["origins"] = None, origins
     if tuple(definitions) != net.names:
         extras["nodes"] = [ids[name] for name in definitions], list(ids.values())
