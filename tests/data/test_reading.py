@@ -162,15 +162,21 @@ def test_exports_hold_no_formula(tmp_path):
     assert b"<f" not in zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
 
 
+def test_infinity_does_not_become_a_gap_in_a_workbook(tmp_path):
+    frame = pl.DataFrame({"Ratio": [float("inf"), 1.5, None, -float("inf")], "Ward": list("abab")})
+    write_table(frame, tmp_path / "a.xlsx")
+    assert Dataset.of(tmp_path / "a.xlsx").frame["Ratio"].to_list() == ["inf", "1.5", None, "-inf"]
+
+
 def test_a_workbook_keeps_awkward_text_and_the_types_of_cells(tmp_path):
     texts = [" a ", "<b>&amp;", "bell\a", "_x0041_", "cr\r", None]
-    numbers = [1.5, float("nan"), float("inf"), -1e-30, None, 2]
+    numbers = [1.5, float("nan"), 0, -1e-30, None, 2]
     days = [date(2025, 1, 2)] * 6
     frame = pl.DataFrame({"T": texts, "N": numbers, "B": [True, False] * 3, "D": days, "E": [None] * 6})
     write_table(frame, tmp_path / "a.xlsx")
     back = pl.read_excel(tmp_path / "a.xlsx", drop_empty_cols=False)
     assert back["T"].to_list() == texts
-    assert back["N"].to_list() == [1.5, None, None, -1e-30, None, 2]
+    assert back["N"].to_list() == [1.5, None, 0, -1e-30, None, 2]
     assert back["B"].equals(frame["B"]) and back["D"][0] == "2025-01-02"
     ElementTree.fromstring(zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml"))
     with pytest.raises(StudioError, match="more text than a cell holds"):
