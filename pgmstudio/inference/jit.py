@@ -6,6 +6,7 @@ They allocate nothing, and so do without reference counts, which would cost more
 import inspect
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -59,8 +60,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     """
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with self._guard_against_spurious_io_errors():
+        with suppress(OSError):
             return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        # A full disk costs only the next start's time.
+        with suppress(OSError):
+            self._save_overload(sig, data)
 
 
 def signature_of(arguments: tuple[object, ...]) -> tuple[object, ...]:
@@ -69,9 +75,11 @@ def signature_of(arguments: tuple[object, ...]) -> tuple[object, ...]:
 
 def is_cached(compiled: Any, signature: tuple[object, ...]) -> bool:
     """Whether an `entry` can be read from the disk, for arguments of these types."""
-    cache = compiled._cache
-    with cache._guard_against_spurious_io_errors():
-        return cache._index_key(signature, compiled.targetctx.codegen()) in cache._cache_file._load_index()
+    if isinstance(cache := compiled._cache, _Cache):
+        with suppress(OSError):
+            key = cache._index_key(signature, compiled.targetctx.codegen())
+            return key in cache._cache_file._load_index()
+    return False
 
 
 def entry(function: Function) -> Function:
@@ -81,5 +89,7 @@ def entry(function: Function) -> Function:
     checksum = zlib.crc32(b"".join(Path(source).read_bytes() for source in sorted(sources)))
     function.__qualname__ += f"_{checksum:08x}"
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    compiled._cache = _Cache(function)
+    # With no folder to write to, it is compiled afresh at each start.
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
     return cast(Function, compiled)
