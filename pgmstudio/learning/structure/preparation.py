@@ -23,10 +23,15 @@ from pgmstudio.notation import quoted
 from pgmstudio.progress import Progress, unwatched
 
 _IDENTIFIER = "It identifies rows, and says nothing about other cases."
+_NAMES = "It identifies people or things by their names, which say nothing about other cases."
 _AS_ASKED = "Ignored as asked."
 _NAMED_AS_IDENTIFIER = re.compile(r"(?i:(\b|_)(id|idnum|identifier|mrn|serial)(\b|_))|[a-z]I[dD]$")
-_NAMED_AS_PERSON = re.compile(
-    r"(?i)((first|last|full|given|family|sur|fore|patient|client|customer)[ _]?)?name|patient|person"
+_NAMED_AS_PERSON = re.compile(r"(?i)name|patient|person")
+#: Whatever stands under these tells who someone is, however few the values.
+_NAMED_AS_PERSONAL = re.compile(
+    r"(?i)((first|last|full|given|family|sur|fore)[ _]?name"
+    r"|(patient|person|subject|participant|client|customer)('?s)?[ _]?(name|id|no|number|#)"
+    r"|mrn|ssn|nhs[ _]?(no|number)|dob|date[ _]of[ _]birth|birth[ _]?date)\W*"
 )
 _NAMED_AS_STAFF = re.compile(
     r"(?i)((doctor|physician|clinician|surgeon|nurse|technician|engineer|mechanic|inspector|operator|staff)"
@@ -136,6 +141,8 @@ def lone_values(net: Network, observations: Observations) -> Iterator[str]:
 
 
 def _node_or_reason(dataset: Dataset, column: str) -> Node | str:
+    if column not in dataset.choices.columns and _NAMED_AS_PERSONAL.fullmatch(column.strip()):
+        return "It identifies people, whose names or numbers would be saved with the model."
     try:
         [node] = nodes_from_columns(Network(), dataset, [column])
     except TooLarge:
@@ -165,6 +172,8 @@ def _fault_of_privacy(column: str, states: tuple[str, ...]) -> str:
     worded = any(re.search(r"(?i)\b(?!true|false)[^\W\d]{4}", state) for state in states)
     if worded and _NAMED_AS_REMARKS.fullmatch(column.strip()):
         return "It is free text, which would be saved with the model."
+    if worded and _NAMED_AS_PERSON.fullmatch(column.strip()):
+        return _NAMES
     if (worded and _NAMED_AS_STAFF.fullmatch(column.strip())) or any(map(_PERSON.search, states)):
         return "It holds people's names, which would be saved with the model."
     return ""
@@ -192,7 +201,7 @@ def _fault_of_text(dataset: Dataset, column: str) -> str:
     if are_slips(strays, numbers.count()):
         return f"It holds numbers, but also {quoted(strays, 3)}. Correct that, or read it as missing."
     if _NAMED_AS_PERSON.fullmatch(column.strip()):
-        return "It identifies people or things by their names, which say nothing about other cases."
+        return _NAMES
     if distinct.str.contains(_DATE).all():
         return "It holds dates. Work out a number from them, such as an age, to use it."
     if dataset.choices.counts:

@@ -21,6 +21,11 @@ SICK = RNG.choice(["no", "yes"], ROWS)
         ("remark", [f"seen {row % 90}" for row in range(ROWS)], "free text"),
         ("Seen by", ["Achterberg", "Villalobos"] * (ROWS // 2), "people's names"),
         ("Technician", ["j smith", "a jones"] * (ROWS // 2), "people's names"),
+        ("Surname", ["Li", "Wu"] * (ROWS // 2), "identifies"),
+        ("Patient", ["Achterberg", "Villalobos"] * (ROWS // 2), "identifies"),
+        ("Patient no.", [f"H{row % 12:06}" for row in range(ROWS)], "identifies"),
+        ("MRN", [7731004, 7731950] * (ROWS // 2), "identifies"),
+        ("Date of birth", ["1931-02-11", "1958-07-30"] * (ROWS // 2), "identifies"),
         ("GP", ["Dr Li", "Dr. Wu"] * (ROWS // 2), "people's names"),
         ("contact", ["a@example.org", "b@example.org"] * (ROWS // 2), "people's names"),
         ("Notes", ["call Okafor back", "see letter", None] * (ROWS // 3), "free text"),
@@ -84,6 +89,12 @@ def test_columns_that_name_nobody_are_kept():
     columns = {"Nurse": ["TRUE", "FALSE"], "Operator": ["A", "B"], "Caused by": ["Wear", "Drift"]}
     frame = pl.DataFrame({name: cells * 20 for name, cells in (columns | {"Title": ["Mr", "Mrs"]}).items()})
     assert not prepare(frame).left_aside
+
+
+def test_a_personal_column_is_used_once_it_is_given_a_node():
+    data = Dataset.of(pl.DataFrame({"sick": SICK, "Subject ID": ["a", "b"] * (ROWS // 2)}))
+    chosen = data.with_choices(data.choices.with_column("Subject ID", "Subject"))
+    assert prepare(chosen).network.names == ("sick", "Subject")
 
 
 def test_a_table_of_counts_is_never_taken_for_cases():
