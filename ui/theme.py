@@ -2,20 +2,24 @@
 
 import json
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import isValid
 
 from pgmstudio.model import Role
 
 FONT_FAMILIES = ["Inter", "Segoe UI", ".AppleSystemUIFont", "Noto Sans", "Liberation Sans", "DejaVu Sans"]
+#: Hidden widgets take a new theme after the window has shown it, in a few turns.
+_TURNS, _TURN_MS = 3, 100
+_POLISHED = Qt.WidgetAttribute.WA_WState_Polished
 _ICON_SIZES = (16, 24, 32, 48)
 _ICON_COLOURS = {QIcon.Mode.Normal: "#7b879b", QIcon.Mode.Disabled: "#507b879b"}
 
@@ -170,12 +174,27 @@ def apply(app: QApplication, dark: bool | None = None) -> None:
         dark = is_chosen("dark") or (is_chosen("system") and system_is_dark)
     _current = DARK if dark else LIGHT
     app.setFont(font(13))
-    # When one sheet replaces another, Qt restyles each widget once for every ancestor.
-    app.setStyleSheet("")
-    app.setPalette(_palette(_current))
+    if is_change := bool(app.styleSheet()):
+        # The style forgets its widgets, or a new sheet would restyle each of them once for every ancestor.
+        app.style().unpolish(app)
     folder = Path(str(files("pgmstudio.resources")))
     sheet = Template((folder / "studio.qss").read_text("utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(_current), folder=folder.as_posix()))
+    app.setPalette(_palette(_current))
+    if is_change:
+        polished = [each for each in app.allWidgets() if each.testAttribute(_POLISHED)]
+        _recolour([each for each in polished if each.isVisible()])
+        hidden = [each for each in polished if not each.isVisible()]
+        for turn in range(_TURNS):
+            QTimer.singleShot(_TURN_MS * (turn + 1), app, partial(_recolour, hidden[turn::_TURNS]))
+
+
+def _recolour(widgets: list[QWidget]) -> None:
+    """The themes differ in colour alone, so nothing needs to be laid out again."""
+    style = QApplication.style()
+    for widget in filter(isValid, widgets):
+        style.polish(widget)
+        QWidget.update(widget)
 
 
 def _palette(scheme: Colours) -> QPalette:
