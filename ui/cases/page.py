@@ -19,6 +19,7 @@ from ..text import describe, label, literal
 from .bars import PairedBars
 from .table import ComparisonTable
 
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _TICKED_AT_FIRST = 4
 _ON_SCREEN = "On screen now"
 _WIDEST_COLUMN = 220
@@ -35,6 +36,7 @@ class Ticks(QListWidget):
         super().__init__()
         describe(self, name, tip)
         self.setFixedWidth(200)
+        self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.choices: dict[str, bool] = {}
         self._offered: list[tuple[str, str]] = []
@@ -50,14 +52,12 @@ class Ticks(QListWidget):
                 QListWidgetItem(text, self).setToolTip(literal(text))
         ticked = dict.fromkeys(usual, True) | self.choices
         for row, key in enumerate(labels):
-            self.item(row).setCheckState(
-                Qt.CheckState.Checked if ticked.get(key) else Qt.CheckState.Unchecked
-            )
+            self.item(row).setCheckState(_CHECKED if ticked.get(key) else _UNCHECKED)
         self.blockSignals(False)
         return [key for key in labels if ticked.get(key)]
 
     def _note(self, item: QListWidgetItem) -> None:
-        self.choices[self._offered[self.row(item)][0]] = item.checkState() == Qt.CheckState.Checked
+        self.choices[self._offered[self.row(item)][0]] = item.checkState() == _CHECKED
         self.changed.emit()
 
 

@@ -181,7 +181,9 @@ class DataPage(QWidget):
         work = partial(
             frequencies, view, self.column.currentText(), self._rows, network, engine, self._desk.given
         )
-        self._session.jobs.submit("data chart", work, self._draw, lambda error: self._draw(([], str(error))))
+        self._session.jobs.submit(
+            "data chart", work, self._draw, lambda error: self._draw(([], str(error))), after_paint=True
+        )
 
     def _draw(self, result: tuple[list[Share], str]) -> None:
         self.chart.draw(result[0])

@@ -26,6 +26,8 @@ FILTER_HELP = (
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _HEADING_TIP = "Click to chart and filter; click again to sort"
 _LONGEST_CELL = 200
+#: Qt asks for thousands of row headings at a time, and PySide is slow to look these up.
+_DOWN, _TEXT = Qt.Orientation.Vertical, Role.DisplayRole
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,6 @@ class RowsModel(Listing):
         return "" if value is None else str(value)[:_LONGEST_CELL]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Vertical and role == Role.DisplayRole:
-            return f"{self.rows[section] + 1:,}"
+        if orientation is _DOWN:
+            return f"{self.rows[section] + 1:,}" if role == _TEXT else None
         return super().headerData(section, orientation, role)

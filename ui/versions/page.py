@@ -115,7 +115,12 @@ class VersionsPage(QWidget):
             return
         self._compared = old, new
         self._session.jobs.submit(
-            _LANE, lambda progress: compare(old, new, progress=progress), self._show, self._fail, "Comparing"
+            _LANE,
+            lambda progress: compare(old, new, progress=progress),
+            self._show,
+            self._fail,
+            "Comparing",
+            after_paint=True,
         )
 
     def _show(self, difference: Difference) -> None:
