@@ -22,6 +22,8 @@ class Element(msgspec.Struct, gc=False):
     line: int
     children: list["Element"]
     text: str = ""
+    #: Only for the root: the comments that stand above it.
+    comments: tuple[str, ...] = ()
 
     def all(self, tag: str) -> list["Element"]:
         return [child for child in self.children if child.tag == tag]
@@ -44,6 +46,7 @@ def parse(data: bytes) -> Element:
     tag_of = cache(lambda tag: tag.rpartition(":")[2].upper())
     # The open elements, the pieces of their text, and where among these each element's begin.
     path, pieces, firsts = [Element("", {}, 1, [])], list[str](), list[int]()
+    comments: list[str] = []
     # Only what a DTD declares, an entity or an attribute's default, can make a file grow.
     entities, room = False, len(data) + _MAX_EXPANSION
 
@@ -83,12 +86,17 @@ def parse(data: bytes) -> Element:
         nonlocal entities
         entities, parser.CharacterDataHandler = True, expanded
 
+    def commented(text: str) -> None:
+        if not path[0].children:
+            comments.append(text)
+
     def outside(*_: object) -> int:
         raise FileError(f"Line {parser.CurrentLineNumber}: An entity refers to text outside this file.")
 
     parser.StartDoctypeDeclHandler = declared
     parser.StartElementHandler = start
     parser.EndElementHandler = end
+    parser.CommentHandler = commented
     parser.CharacterDataHandler = pieces.append
     parser.ExternalEntityRefHandler = parser.SkippedEntityHandler = outside
     try:
@@ -106,5 +114,6 @@ def parse(data: bytes) -> Element:
         raise FileError(
             "Line 1: The file declares an encoding that cannot be read. Save it as UTF-8."
         ) from None
+    path[0].children[0].comments = tuple(comments)
     # The parser and its handlers refer to each other, and would keep the tree until the next collection.
     return path[0].children.pop()

@@ -12,6 +12,7 @@ from pgmstudio.formats.text.xmltree import Element
 #: Details of a file that the studio has no use for but hands back, each under `xdsl <place> <attribute>`.
 Verbatim = Mapping[str, str]
 
+_COMMENT = "xdsl comment "
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -84,6 +85,17 @@ def handed_back(verbatim: Verbatim, place: str, usual: Mapping[str, str]) -> dic
     if not verbatim:
         return dict(usual)
     return {name: verbatim.get(f"xdsl {place} {name}", value) for name, value in usual.items()}
+
+
+def opening_comments(root: Element) -> dict[str, str]:
+    """Often the file's licence."""
+    return {f"{_COMMENT}{number}": text for number, text in enumerate(root.comments, 1)}
+
+
+def comments_handed_back(verbatim: Verbatim) -> tuple[str, ...]:
+    """XML lets no comment hold two hyphens together, or end in one."""
+    texts = (text for key, text in verbatim.items() if key.startswith(_COMMENT))
+    return tuple(re.sub(r"-(?=-|\Z)", "- ", _allowed(text)) for text in texts)
 
 
 def markup(each: Element, margin: str = "") -> str:

@@ -25,7 +25,16 @@ from pgmstudio.formats.xdsl.dynamic import (
 )
 from pgmstudio.formats.xdsl.extras import built, converted, extras_of, meaning, user_properties
 from pgmstudio.formats.xdsl.gates import gate_of
-from pgmstudio.formats.xdsl.markup import element, id_of, kept, legal_id, numbers, prose_in, words
+from pgmstudio.formats.xdsl.markup import (
+    element,
+    id_of,
+    kept,
+    legal_id,
+    numbers,
+    opening_comments,
+    prose_in,
+    words,
+)
 from pgmstudio.formats.xdsl.parts import with_genie_parts
 from pgmstudio.formats.xdsl.submodels import MAIN, flattened, submodels
 from pgmstudio.graph.spread import MAX_SPREAD
@@ -117,6 +126,7 @@ def said_of_network(root: Element, sheet: Sheet) -> Fields:
     verbatim |= user_properties(_part(root, "PROPERTIES")) | (
         {OWN_CASES: "true"} if root.all("CASES") else {}
     )
+    verbatim |= opening_comments(root)
     verbatim |= said_of_steps(_part(root, "DYNAMIC"), _part(genie, "PLATE"))
     notes = [{key: value for key, value in note.items() if value != {}} for note in sheet.notes]
     return {"title": title, "description": prose_in(genie, "COMMENT"), "notes": notes, "verbatim": verbatim}

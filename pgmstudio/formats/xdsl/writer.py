@@ -16,7 +16,15 @@ from pgmstudio.formats.xdsl.definitions import (
     Spelt,
 )
 from pgmstudio.formats.xdsl.extras import our_elements, their_elements
-from pgmstudio.formats.xdsl.markup import element, handed_back, legal_id, markup, prose, prose_in
+from pgmstudio.formats.xdsl.markup import (
+    comments_handed_back,
+    element,
+    handed_back,
+    legal_id,
+    markup,
+    prose,
+    prose_in,
+)
 from pgmstudio.formats.xdsl.parts import Submodel, Unused, genie_parts
 from pgmstudio.formats.xdsl.reader import APP, GENIE_ATTRIBUTES, OWN_CASES, root_attributes, said_of_network
 from pgmstudio.formats.xdsl.submodels import HEADING, MAIN, flattened, retitle
@@ -82,6 +90,7 @@ def dumps(net: Network) -> bytes:
     usual = root_attributes(genie.attributes["NAME"])
     attributes = handed_back(net.verbatim, "smile", usual)
     root = element("smile", "", parts, version="1.0", **attributes | {"id": attributes["id"] or usual["id"]})
+    root.comments = comments_handed_back(net.verbatim)
 
     meant = network_fields(net)
     meant["cases"] = [{"findings": {}, "description": ""} | case for case in meant.get("cases", ())]
@@ -99,7 +108,8 @@ def dumps(net: Network) -> bytes:
     properties.children += our_elements(extras)
     if not properties.children:
         del root.children[0]
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{markup(root)}\n'.encode()
+    comments = "".join(f"<!--{text}-->\n" for text in root.comments)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{comments}{markup(root)}\n'.encode()
 
 
 def _genie(
