@@ -22,6 +22,7 @@ class Choices:
     `columns` gives a column's node, or None to ignore it. `values` gives a state's name or a `Reading` for
     a column and a value's text. `counts` names the column that says how many cases each row stands for.
     `missing` are further marks for a missing value, in any column. `decimal` is “.” or “,”.
+    `aside` are the ignored columns that the user did not ask to ignore: they made no node.
     """
 
     columns: Mapping[str, str | None] = field(default_factory=dict)
@@ -29,6 +30,7 @@ class Choices:
     counts: str | None = None
     missing: tuple[str, ...] = ()
     decimal: str | None = None
+    aside: frozenset[str] = frozenset()
 
     def with_column(self, column: str, node: str | None) -> Choices:
         counts = None if self.counts == column else self.counts
@@ -38,7 +40,8 @@ class Choices:
             for key, meaning in self.values.items()
             if key[0] != column or isinstance(meaning, Reading) or self.columns.get(column) == node
         }
-        return replace(self, columns={**self.columns, column: node}, counts=counts, values=values)
+        columns = {**self.columns, column: node}
+        return replace(self, columns=columns, counts=counts, values=values, aside=self.aside - {column})
 
     def with_value(self, column: str, value: str, meaning: str | Reading) -> Choices:
         return replace(self, values={**self.values, (column, value): meaning})

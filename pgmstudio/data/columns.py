@@ -59,8 +59,11 @@ def assign(network: Network, dataset: Dataset) -> Assignment:
             doubt = f"The columns {quoted(rivals)} all match “{node}”. Ignore all but one."
             found.doubts.update(dict.fromkeys(rivals, doubt))
     _account_for(unmatched, found)
-    if ignored := [column for column, node in chosen.items() if node is None and column in columns]:
-        found.notes.append(f"Ignored as asked: {quoted(ignored, None)}.")
+    ignored = [column for column, node in chosen.items() if node is None and column in columns]
+    if asked := [column for column in ignored if column not in choices.aside]:
+        found.notes.append(f"Ignored as asked: {quoted(asked, None)}.")
+    if aside := [column for column in ignored if column in choices.aside]:
+        found.notes.append(f"Left aside as unsuitable for a node: {quoted(aside, None)}.")
     if not found.nodes and not found.doubts:
         found.doubts[""] = (
             f"No column matches a node. The columns are {quoted(columns, 6)}. If those are values, the file "

@@ -11,6 +11,7 @@ import polars as pl
 
 from pgmstudio.data.choices import Choices
 from pgmstudio.data.files import DataFile
+from pgmstudio.data.gaps import Gaps
 from pgmstudio.data.header import DOUBT
 from pgmstudio.data.places import cells_of
 from pgmstudio.errors import StudioError
@@ -41,6 +42,8 @@ class Dataset:
     skips: tuple[int, ...] = ()
     #: Why the header could as well be a case.
     doubt: str = ""
+    #: What `numbers.gaps_of` has worked out so far, by column.
+    known_gaps: dict[str, Gaps] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(

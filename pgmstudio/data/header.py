@@ -220,6 +220,8 @@ def _below_wide_titles(rows: dict[int, list[str]], notes: Notes) -> int:
 
 def _distinct(names: Row) -> tuple[str | None, ...]:
     """A name that comes again gets “ (2)”, which matching takes as a rival to the first."""
+    # A heading that was wrapped to fit its cell is still one line of text.
+    names = [re.sub(r" *[\r\n]\s*", " ", name) for name in names]
     seen: Counter[str] = Counter()
     taken = set(names)
     distinct: list[str | None] = []

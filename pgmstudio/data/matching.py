@@ -1,5 +1,6 @@
 """How a table's columns and values meet a network's nodes and states, for the user to check."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ from pgmstudio.data.choices import Reading
 from pgmstudio.data.coding import Counts
 from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
-from pgmstudio.data.numbers import column_numbers
+from pgmstudio.data.gaps import DASHES
+from pgmstudio.data.numbers import column_numbers, gaps_of
 from pgmstudio.data.values import LEFT_OUT, READINGS, UNKNOWN, Coder, is_plain
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, Node
@@ -85,13 +87,37 @@ def match(network: Network, data: Data) -> Matching:
 def data_notes(network: Network, dataset: Dataset) -> list[str]:
     """What is ignored or left out, without the work of counting every value."""
     found = assign(network, dataset)
-    notes = [*dataset.notes, *found.notes]
+    notes = [*gap_notes(network, dataset, found.nodes), *dataset.notes, *found.notes]
     unwanted = [key for key, meaning in dataset.choices.values.items() if meaning is Reading.LEAVE_OUT]
     if asked := [f"{column} = {value}" for column, value in unwanted if column in found.nodes]:
         rows = counted(int(left_out(network, dataset, found.nodes).sum()), "row")
         among = f" of the first {dataset.frame.height:,}, and any later ones," if dataset.truncated else ""
         notes.append(f"Left out {rows}{among} with {quoted(asked)}.")
     return notes
+
+
+def gap_notes(network: Network, dataset: Dataset, nodes: Mapping[str, str]) -> Iterator[str]:
+    """Sentinels that are read as missing or may need to be, unless the user has said what they mean."""
+    for column, name in nodes.items():
+        if not (network[name].takes_numbers and is_plain(dataset.cells(column))):
+            continue
+        gaps, choices = gaps_of(dataset, column), dataset.choices
+        chosen = [*choices.missing, *(text for owner, text in choices.values if owner == column)]
+        settled = {text.strip().removesuffix(".0") for text in (*chosen, *network[name].states)}
+        for value in (*gaps.doubtful, *gaps.plain):
+            if (text := f"{value:g}") in settled:
+                continue
+            if value in gaps.plain:
+                yield f"In “{column}”, {text} is read as missing, as it is far from all other values."
+            else:
+                yield f"In “{column}”, {text} counts as a measurement. If it marks a gap, read it as missing."
+
+
+def dash_notes(network: Network) -> Iterator[str]:
+    """For new nodes. Beside a plus sign, a dash is a minus."""
+    for dash in sorted(DASHES):
+        if dashed := [node.name for node in network if dash in node.states and "+" not in node.states]:
+            yield f"“{dash}” is a state of {quoted(dashed)}. If it marks a gap, read it as missing."
 
 
 def left_out(network: Network, dataset: Dataset, nodes: dict[str, str]) -> pl.Series:

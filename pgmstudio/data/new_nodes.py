@@ -10,7 +10,7 @@ import polars as pl
 from pgmstudio.data import discretise
 from pgmstudio.data.choices import Reading
 from pgmstudio.data.dataset import Data, Dataset
-from pgmstudio.data.numbers import NumberReader, column_numbers
+from pgmstudio.data.numbers import NumberReader, column_numbers, is_blank_dash
 from pgmstudio.data.spelling import folded, missing_marks, truth_among, unpunctuated
 from pgmstudio.errors import StudioError, TooLarge, suggest
 from pgmstudio.model import Network, Node, Table
@@ -91,7 +91,8 @@ def _words(dataset: Dataset, column: str) -> list[str]:
     spellings: dict[str, str] = {}
     favour = pl.col("rows") * (1 + usual.cast(pl.Int8))
     for text in tally.sort(favour, "value", descending=[True, False])["value"]:
-        meaning = dataset.choices.values.get((column, text), text)
+        usually = Reading.MISSING if is_blank_dash(dataset, column, text) else text
+        meaning = dataset.choices.values.get((column, text), usually)
         if not isinstance(meaning, Reading) and not marks & {folded(meaning), unpunctuated(meaning)}:
             spellings.setdefault(unpunctuated(meaning), meaning.strip())
     truth = truth_among(spellings)

@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from pgmstudio.data.dataset import Dataset
+from pgmstudio.data.gaps import DASHES, SENTINELS, Gaps, gaps_among
 from pgmstudio.data.spelling import missing_marks
 from pgmstudio.errors import UnclearValue
 
@@ -73,8 +74,10 @@ class NumberReader:
         return numbers.set(~numbers.is_finite().fill_null(True), None)
 
     def _bare(self, column: pl.Series) -> pl.Series:
-        """Under “Weight (kg)”, “5 kg” is 5."""
+        """Under “Weight (kg)”, “5 kg” is 5. Few people type the ring of “°C”."""
         texts = _tidy(column)
+        if self._unit.startswith("°"):
+            return texts.str.replace(rf"(?i)(\d)\s*°?\s*{pl.escape_regex(self._unit[1:].strip())}$", "${1}")
         return texts.str.strip_suffix(self._unit).str.strip_chars_end() if self._unit else texts
 
     def in_doubt(self, texts: pl.Series) -> pl.Series:
@@ -89,6 +92,26 @@ class NumberReader:
             f"could mean {whole}{part} or {whole} and {int(part)} thousandths. Say which decimal mark the "
             "file uses, or save it without thousands separators."
         )
+
+
+def gaps_of(dataset: Dataset, column: str) -> Gaps:
+    """What a column's dashes and sentinels mean, going by the rows that are held."""
+    if column not in dataset.known_gaps:
+        cells = dataset.cells(column).drop_nulls()
+        numbers = NumberReader(dataset, column)(cells)
+        words = cells.filter(numbers.is_null()).unique(maintain_order=True).cast(pl.String)
+        dataset.known_gaps[column] = gaps_among(words, numbers)
+    return dataset.known_gaps[column]
+
+
+def is_blank_dash(dataset: Dataset, column: str, text: str) -> bool:
+    return text.strip() in DASHES and gaps_of(dataset, column).dash
+
+
+def are_sentinels(dataset: Dataset, column: str, numbers: pl.Series) -> pl.Series:
+    """Which of these numbers from a column plainly stand for no value."""
+    suspect = numbers.is_in(SENTINELS).fill_null(False)
+    return suspect & numbers.is_in(gaps_of(dataset, column).plain) if suspect.any() else suspect
 
 
 def unread(dataset: Dataset, column: pl.Series, numbers: pl.Series) -> pl.Series:
@@ -108,15 +131,18 @@ def column_numbers(dataset: Dataset, column: str) -> pl.Series | None:
         cells = cells.set(cells.cast(pl.String).is_in(set_aside).fill_null(False), None)
     # Most columns show at once that they hold words, which spares polars some dozens of calls.
     first = {str(cell).strip().lower() for cell in cells.head(50).to_list() if cell is not None}
-    if not cells.dtype.is_numeric() and not all(re.search(r"\d", t) for t in first - missing_marks(choices)):
+    first -= missing_marks(choices) | DASHES
+    if not cells.dtype.is_numeric() and not all(re.search(r"\d", text) for text in first):
         return None
     read = NumberReader(dataset, column)
     for part in (cells.head(50), cells):
         numbers = read(part)
         gaps = part.filter(numbers.is_null()).drop_nulls().unique(maintain_order=True)
         strays = gaps.filter(unread(dataset, gaps, read(gaps))).cast(pl.String)
+        if (dashed := strays.str.strip_chars().is_in(DASHES)).any() and gaps_of(dataset, column).dash:
+            strays = strays.filter(~dashed)
         if len(strays):
             if read.in_doubt(_tidy(strays)).all():
                 raise UnclearValue(f"In the column “{column}”, “{strays[0]}” {read.doubt(strays[0])}")
             return None
-    return numbers if numbers.count() else None
+    return numbers.set(are_sentinels(dataset, column, numbers), None) if numbers.count() else None

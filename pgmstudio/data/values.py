@@ -10,7 +10,8 @@ import polars as pl
 
 from pgmstudio.data.choices import Reading
 from pgmstudio.data.dataset import Dataset
-from pgmstudio.data.numbers import NumberReader
+from pgmstudio.data.gaps import SENTINELS
+from pgmstudio.data.numbers import NumberReader, are_sentinels, gaps_of, is_blank_dash
 from pgmstudio.data.places import category_places, enum_places, text_places
 from pgmstudio.data.spelling import folded, missing_marks, truth_among, unpunctuated
 from pgmstudio.errors import UnclearColumn
@@ -135,7 +136,7 @@ class Coder:
         """Measurements seldom repeat, so they are placed all at once and not looked up."""
         numbers = self._numbers(cells)
         codes = self._placed(numbers.fill_null(0).to_numpy())
-        named = numbers.is_null()
+        named = numbers.is_null() | are_sentinels(self._dataset, self.column, numbers)
         special = pl.Series([*self._states, *self._chosen, *self._dataset.choices.missing])
         named |= numbers.is_in(self._numbers(special).drop_nulls().implode()).fill_null(False)
         if named.any():
@@ -161,7 +162,9 @@ class Coder:
         for key in (str.strip, folded, unpunctuated, self._truth):
             if (code := self._index(key).get(key(text))) is not None:
                 return code
-        if self._marks & {folded(text), unpunctuated(text)}:
+        if self._marks & {folded(text), unpunctuated(text)} or is_blank_dash(
+            self._dataset, self.column, text
+        ):
             return MISSING
         # Netica's case files may give a state by its number, counted from 0.
         if self._dataset.name.lower().removesuffix(".gz").endswith(".cas") and text.startswith("#"):
@@ -181,6 +184,8 @@ class Coder:
         if not self.node.intervals and exact in self._index(_exact_number):
             return self._index(_exact_number)[exact]
         if exact is not None and exact in map(_exact_number, self._dataset.choices.missing):
+            return MISSING
+        if number in SENTINELS and number in gaps_of(self._dataset, self.column).plain:
             return MISSING
         return int(self._placed(np.array([number]))[0])
 

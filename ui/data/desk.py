@@ -179,9 +179,8 @@ class DataDesk(QObject):
                 return
             made, choices = grown.names[len(network) :], data.choices
             nodes = {**choices.columns, **dict.fromkeys(left_aside), **{name: name for name in made}}
-            choices = replace(
-                choices, columns=nodes, counts=None if choices.counts in made else choices.counts
-            )
+            counts = None if choices.counts in made else choices.counts
+            choices = replace(choices, columns=nodes, counts=counts, aside=choices.aside.union(left_aside))
             session.choose(f"make {counted(len(made), 'node')} from data", choices, grown)
             self._window.canvas.fit()
             reasons = [f"No node for “{column}”. {reason}" for column, reason in left_aside.items()]

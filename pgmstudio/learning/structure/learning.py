@@ -68,7 +68,7 @@ def learn(
     if network is None:
         prepared = prepare(dataset, progress=portion(progress, 0.05, 0.1))
         network, dataset, left_aside = prepared.network, prepared.dataset, prepared.left_aside
-        notes = list(prepared.notes)
+        notes = [*prepared.warnings, *prepared.notes]
     else:
         notes = data_notes(network, dataset)
     knowledge = network.knowledge if knowledge is None else knowledge

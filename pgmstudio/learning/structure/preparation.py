@@ -11,6 +11,7 @@ import polars as pl
 
 from pgmstudio.data import Data, Dataset, column_numbers, nodes_from_columns
 from pgmstudio.data.columns import assign
+from pgmstudio.data.matching import dash_notes, gap_notes
 from pgmstudio.data.new_nodes import INTERVALS, MAX_STATES, are_slips
 from pgmstudio.data.numbers import NumberReader, unread
 from pgmstudio.data.spelling import squeezed
@@ -58,6 +59,8 @@ class Prepared:
     left_aside: Mapping[str, str]
     #: What reading passed over, and how numbers became states.
     notes: tuple[str, ...]
+    #: On dashes and sentinels, which make a wrong model if they are misread.
+    warnings: tuple[str, ...]
 
 
 def prepare(data: Data, ignore: Iterable[str] = (), progress: Progress = unwatched) -> Prepared:
@@ -65,6 +68,9 @@ def prepare(data: Data, ignore: Iterable[str] = (), progress: Progress = unwatch
     dataset = Dataset.of(data)
     dataset.check_header()
     choices, columns = dataset.choices, dataset.frame.columns
+    # What made no node before is tried again, as its values may have been settled since.
+    asked = {name: node for name, node in choices.columns.items() if node or name not in choices.aside}
+    choices = replace(choices, columns=asked)
     if choices.counts is None:
         choices = choices.with_counts(next((name for name in columns if squeezed(name) == "numcases"), None))
     for column in ignore:
@@ -86,18 +92,19 @@ def prepare(data: Data, ignore: Iterable[str] = (), progress: Progress = unwatch
         raise StudioError(f"No column can be learned from.{reasons}")
     _refuse_likely_counts(dataset, nodes)
     network = Network(tuple(nodes.values()), title=Path(dataset.name).stem)
-    matched = {**dict.fromkeys(left_aside), **{column: node.name for column, node in nodes.items()}}
+    used = {column: node.name for column, node in nodes.items()}
+    aside = frozenset(column for column, reason in left_aside.items() if reason != _AS_ASKED)
+    matched = replace(choices, columns={**dict.fromkeys(left_aside), **used}, aside=aside)
     notes = list(dataset.notes)
     if choices.counts:
         notes.append(f"The column “{choices.counts}” says how many cases each row stands for.")
-    if dashed := [node.name for node in network if "-" in node.states and "+" not in node.states]:
-        notes.append(f"“-” is a state of {quoted(dashed)}. If it marks a gap, read it as missing.")
     if cut := [node.name for node in network if node.intervals]:
         notes.append(
             f"Numbers were cut into up to {INTERVALS} intervals, with as nearly equal numbers of rows as "
             f"ties allow: {quoted(cut)}."
         )
-    return Prepared(network, dataset.with_choices(replace(choices, columns=matched)), left_aside, (*notes,))
+    warnings = (*dash_notes(network), *gap_notes(network, dataset, used))
+    return Prepared(network, dataset.with_choices(matched), left_aside, (*notes,), warnings)
 
 
 def repeated_columns(net: Network, observations: Observations) -> Iterator[str]:

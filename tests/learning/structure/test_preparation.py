@@ -60,7 +60,7 @@ def test_a_likely_slip_is_pointed_out():
 
 
 def test_a_repeated_slip_and_a_dash_are_pointed_out():
-    scan = ["abnormal"] * 100 + ["normal"] * 5 + ["abnromal"] * 3 + ["-"] * 2
+    scan = ["abnormal"] * 100 + ["unclear"] * 5 + ["abnromal"] * 3 + ["-"] * 2
     notes = pgm.learn(pl.DataFrame({"scan": scan, "swab": ["+", "-"] * 55})).notes
     assert [note for note in notes if "slip" in note or "gap" in note] == [
         "“-” is a state of “scan”. If it marks a gap, read it as missing.",
