@@ -89,7 +89,8 @@ class Listing(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _TEXT) -> Any:
         if role == _TEXT:
-            return self.text(index.row(), index.column())
+            # A row has room for one line, and Qt would show only the first.
+            return self.text(index.row(), index.column()).replace("\n", " ")
         if role == _SIDE:
             return _RIGHT if self.headings[index.column()].right else _LEFT
         if role in (_INK, _PAPER):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,14 @@ if TYPE_CHECKING:
 
 _REDRAW_MS = 150
 _UI = __name__.rsplit(".", 2)[0]
+
+
+def _worth_seeing(best: list[float], ends: list[float]) -> tuple[float, float]:
+    """The best start's climb, and the ends near it. Random tables start so low that all else looks flat."""
+    top = best[-1]
+    low = best[1] if len(best) > 3 else best[0]
+    depth = top - low if math.isfinite(low) and low < top else 1
+    return min([top - depth, *(end for end in ends if top - end < 3 * depth)]), top
 
 
 class Climb(QWidget):
@@ -69,6 +78,7 @@ class Climb(QWidget):
         best = max(starts.values(), key=lambda trace: trace[-1])
         for trace in sorted(starts.values(), key=lambda trace: trace is best):
             plot.line(range(len(trace)), trace, "accent" if trace is best else "arc", points=len(trace) < 40)
+        plot.item.setYRange(*_worth_seeing(best, [trace[-1] for trace in starts.values()]))
         step = max(map(len, starts.values())) // 8 + 1
         plot.item.getAxis("bottom").setTickSpacing(step, step)
         plot.show()

@@ -14,6 +14,8 @@ from ..session import Session
 from ..table.cases import LOCK_TIP, toggle_lock
 
 NAME, CHANGE, LOCK = range(3)
+#: Probabilities are shown to a tenth of a percentage point.
+_VISIBLE = 0.0005
 _CHANGE_TIP = (
     "The largest change of any probability, in percentage points. "
     "For a continuous node, it is that of being below any value."
@@ -41,6 +43,11 @@ class NodeList(Listing):
     @property
     def accepted(self) -> list[str]:
         return [name for name in self.rows if self._is_offered(name) and name not in self.refused]
+
+    @property
+    def would_change(self) -> bool:
+        """Whether applying would move any probability far enough to be seen."""
+        return any(self.fits[name].largest_change >= _VISIBLE for name in self.accepted)
 
     def show(self, fits: Iterable[NodeFit], *, choosing: bool) -> None:
         network = self._session.network

@@ -150,7 +150,8 @@ class FitPage(QWidget):
         self.buttons["apply"].setText(f"Apply to {counted(accepted, 'node')}")
         self.buttons["apply"].setEnabled(accepted > 0 and not objection)
         self.buttons["sample"].setEnabled(len(session.network) > 0)
-        self._next.hold(FIT, UNAPPLIED if running or (choosing and accepted and not objection) else "")
+        waiting = choosing and not objection and self.review.nodes.would_change
+        self._next.hold(FIT, UNAPPLIED if running or waiting else "")
 
     def _arrange(self) -> None:
         top, offers, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()

@@ -11,8 +11,9 @@ from ..table.cell import CellEditor, Key
 from .fields import HeldText
 from .form import Choice
 
-_NUMBER_WIDTH = 64
-_CHOICE_WIDTH = 84
+#: The least and the most. In a narrow panel the fields give way, so that the last stays in view.
+_NUMBER_WIDTHS = 56, 64
+_CHOICE_WIDTHS = 84, 140
 _LAYOUT_MS = 30
 _WIDGETS_AT_ONCE = 18
 
@@ -21,7 +22,9 @@ class StateBox(Choice):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedWidth(_CHOICE_WIDTH)
+        self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumWidth(_CHOICE_WIDTHS[0])
+        self.setMaximumWidth(_CHOICE_WIDTHS[1])
 
     def offer(self, states: Sequence[str], chosen: int | None) -> None:
         if list(states) != [self.itemText(index) for index in range(self.count())]:
@@ -33,7 +36,8 @@ class StateBox(Choice):
 class Answer(HeldText, CellEditor):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setFixedWidth(_NUMBER_WIDTH)
+        self.setMinimumWidth(_NUMBER_WIDTHS[0])
+        self.setMaximumWidth(_NUMBER_WIDTHS[1])
         self.cancelled.connect(self.revert)
         self.show()
 

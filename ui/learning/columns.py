@@ -28,13 +28,13 @@ class Columns(QWidget):
         self.reasons: Mapping[str, str] = {}
         self._nodes: dict[str, str | None] = {}
         self.table = ChoiceTable(("Column", "States", "Use and tier"), _TIP, self._options)
-        self.error = Message("error")
+        self.reason, self.error = Message("muted"), Message("error")
         self._cut = button(
             "Change intervals", "Choose this column's cut points (discretise)", self._discretise
         )
         matching = button("Columns", "See how columns and values were read", desk.show_matching)
-        down(across(matching, self._cut, None), (self.table, 1), self.error, on=self)
-        self.table.current_changed.connect(lambda: self._cut.setEnabled(bool(self._numeric())))
+        down(across(matching, self._cut, None), (self.table, 1), self.reason, self.error, on=self)
+        self.table.current_changed.connect(self._show_current)
 
     def refresh(self) -> None:
         network, view = self._session.network, self._desk.view
@@ -52,6 +52,12 @@ class Columns(QWidget):
                 entries.append(Entry(column, ", ".join(network[name].states), tier))
         if set(entries) != set(self.table.entries):
             self.table.fill(entries)
+
+    def _show_current(self) -> None:
+        """A cell has room for only the start of a reason."""
+        entry = self.table.current
+        self.reason.setText(entry.detail if entry and entry.choice == ASIDE else "")
+        self._cut.setEnabled(bool(self._numeric()))
 
     def _numeric(self) -> str | None:
         entry, network = self.table.current, self._session.network

@@ -32,6 +32,7 @@ NO_DATA = "Import data, with a column for each node, to learn the arcs from."
 NO_NODES = "There are no nodes yet. Press Learn to make them from the columns."
 PREPARING = "Compiling the search for this computer, which is needed only once. It then starts by itself."
 READY = "Press Learn. Nothing changes until you apply the result. Locked nodes keep their parents and tables."
+_SHOWN_WARNINGS = 3
 
 
 class LearnPage(QWidget):
@@ -44,6 +45,8 @@ class LearnPage(QWidget):
         self._applied: Network | None = None
         #: How the columns became nodes, for a network that is new.
         self._origins: tuple[str, ...] = ()
+        self._warnings: tuple[str, ...] = ()
+        self.caution = Message("caution")
         self.options, self.search = LearnOptions(session), Search(session, self.start)
         self.columns, self.rules = Columns(window.data_desk), RuleList(window.canvas)
         self.sentence, self.error = Line("muted"), Message("error")
@@ -70,6 +73,7 @@ class LearnPage(QWidget):
         self.columns.reasons = prepared.left_aside
         aside = (f"Left aside: “{column}”. {reason}" for column, reason in prepared.left_aside.items())
         self._origins = (*aside, *prepared.notes)
+        self._warnings = prepared.warnings
         self.start(at_once=True)
 
     def start(self, at_once: bool = False) -> None:
@@ -143,13 +147,14 @@ class LearnPage(QWidget):
             lines = [f"Found {proposal.summary()}", *proposal.consequences(), *proposal.learned.notes]
         elif proposal is not None and applied:
             lines = [f"Applied {proposal.summary()}", "Click a state on the canvas to ask a question."]
-            lines += [*self._origins, *proposal.learned.notes]
+            lines += [*self._warnings[_SHOWN_WARNINGS:], *self._origins, *proposal.learned.notes]
         else:
             lines = [objection or (NO_DATA if session.data is None else READY if len(network) else NO_NODES)]
         if self.report.toPlainText() != (text := "\n\n".join(dict.fromkeys(lines))):
             self.report.setPlainText(text)
         self._canvas.emphasise("learning", None if arcs is None else preview(network, arcs))
         self._complain(self.search.error)
+        self.caution.setText(" ".join(self._warnings[:_SHOWN_WARNINGS]) if applied else "")
         self.options.setEnabled(not running)
         self.search.button.setEnabled(session.data is not None)
         self._apply.setVisible(waiting)
@@ -162,7 +167,7 @@ class LearnPage(QWidget):
 
     def _forget(self) -> None:
         """Other cases, or other choices about them."""
-        self.proposal, self._applied, self._origins = None, None, ()
+        self.proposal, self._applied, self._origins, self._warnings = None, None, (), ()
         self.search.abandon()
         self.refresh()
 
@@ -176,4 +181,4 @@ class LearnPage(QWidget):
         parts = across((self.columns, 5), (self.rules, 4), (result, 5))
         parts.setSpacing(14)
         top = across((self.options, 1), self.search.button)
-        lay_out_page(self, top, self.sentence, self.error, (parts, 1))
+        lay_out_page(self, top, self.sentence, self.error, self.caution, (parts, 1))

@@ -18,7 +18,9 @@ RATES = {
     "Sensitivity": "Of the cases with this state, the share for which it was predicted",
     "Specificity": "Of the cases without this state, the share for which it was not predicted",
 }
-MAX_HEADING = 150
+MAX_HEADING = 110
+#: The matrix takes up to this width from the curves before it scrolls.
+MAX_CLAIM = 500
 
 
 class Confusion(Listing):
@@ -31,9 +33,15 @@ class Confusion(Listing):
         self.headings = [Heading(*each, right=True) for each in tips]
         self.endResetModel()
 
+    @property
+    def longest_count(self) -> str:
+        return amount(self._scores.confusion.max())
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if orientation == Qt.Orientation.Vertical and role == Role.DisplayRole:
             return self.rows[section]
+        if orientation == Qt.Orientation.Vertical and role == Role.ToolTipRole:
+            return literal(f"Truly “{self.rows[section]}”")
         return super().headerData(section, orientation, role)
 
     def text(self, row: int, column: int) -> str:
@@ -72,9 +80,8 @@ class Figures(QWidget):
         self.matrix.setTabKeyNavigation(False)
         self.matrix.setModel(self._confusion)
         describe(self.matrix, "Confusion matrix", "Cases by their true state and the model's likeliest one")
-        self.matrix.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.matrix.horizontalHeader().setMinimumSectionSize(34)
-        self.matrix.horizontalHeader().setMaximumSectionSize(MAX_HEADING)
+        self.matrix.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.matrix.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.matrix.verticalHeader().setMaximumWidth(MAX_HEADING)
         self.matrix.verticalHeader().setDefaultSectionSize(24)
         self.matrix.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
@@ -91,3 +98,16 @@ class Figures(QWidget):
             for cell, text in zip(self.values[name], texts, strict=True):
                 cell.setText(text)
         self._confusion.present(scores)
+        self._share_width(len(scores.target.states))
+
+    def _share_width(self, states: int) -> None:
+        """Long names of states are cut short, so that the counts and the rates beside them stay in view."""
+        header = self.matrix.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        needed = min(self.matrix.verticalHeader().sizeHint().width(), MAX_HEADING)
+        for column in range(states, header.count()):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
+            needed += header.sectionSizeHint(column)
+        largest = self.fontMetrics().horizontalAdvance(self._confusion.longest_count)
+        header.setMinimumSectionSize(max(44, largest + 12))
+        self.matrix.setMinimumWidth(min(needed + states * header.minimumSectionSize() + 4, MAX_CLAIM))

@@ -67,7 +67,8 @@ def test_from_an_untidy_spreadsheet_to_a_validated_model(studio, tmp_path, suffi
 
     studio.click_button("Next: Fit")
     studio.click_button("Fit", bench)
-    assert not studio.window.data_desk.next_step.button.isEnabled()
+    # Learning fitted these tables already, so nothing waits to be applied.
+    assert studio.window.data_desk.next_step.button.isEnabled()
     studio.click_button("Apply to 5 nodes")
     ill = sum(case[-1].strip().lower() == "yes" for case in cases) / CASES
     assert studio.belief("Pneumonia", "yes") == pytest.approx(ill, abs=0.01)
