@@ -12,6 +12,7 @@ from pgmstudio import formats
 
 from . import dialogs, needs, theme
 from .actions import Command
+from .unavailable import UnavailableKeys
 
 if TYPE_CHECKING:
     from .window import MainWindow
@@ -20,6 +21,7 @@ PICTURES = {"PNG picture": [".png"], "SVG drawing": [".svg"], "PDF document": ["
 
 
 def window_commands(window: MainWindow) -> list[Command]:
+    UnavailableKeys(window)
     return [*_file(window), *_edit(window), *_view(window), *_findings(window), *_help(window)]
 
 

@@ -72,3 +72,14 @@ def test_one_key_goes_round_the_window_and_shows_where_it_is(studio, key):
         assert focus.grab().toImage().pixelColor(0, 5) == QColor(theme.colours().accent)
     studio.press("Ctrl+W")
     assert window.isVisible() and window.workbench.isHidden() and studio.canvas.hasFocus()
+
+
+def test_the_shortcut_of_a_command_that_does_not_apply_says_why(studio):
+    studio.open("casino")
+    for widget in (studio.canvas, studio.window.finder):
+        studio.window.notices.dismiss("message")
+        widget.setFocus()
+        studio.press("Ctrl+P")
+        assert "consultation report" in studio.notice() and "changes over time" in studio.notice()
+    studio.press("Ctrl+Shift+K")
+    assert studio.notice() == "“Save findings as a case” is not available now."
