@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import pgmstudio as pgm
+from pgmstudio.cli.output import tell
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Findings, Network
 from pgmstudio.notation import percent
@@ -32,7 +33,11 @@ def bound(net: Network, rows: Path | None, above: float | None) -> Network:
     plates = [plate for plate in net.plates if plate.lacks_rows] or net.plates
     if len(plates) > 1:
         raise StudioError("--rows binds one plate, and several could be meant. Use pgmstudio.bind.")
-    net = pgm.bind(net, plates[0].name, rows)
+    from pgmstudio.data import Dataset
+    from pgmstudio.data.binding import binding_notes
+
+    net = pgm.bind(net, plates[0].name, dataset := Dataset.of(rows))
+    tell(*binding_notes(net, plates[0].name, dataset))
     if not net.plate(plates[0].name).columns:
         raise StudioError(f"No column of {rows.name} matches a node of the plate “{plates[0].name}”.")
     return net

@@ -7,7 +7,7 @@ import polars as pl
 
 from pgmstudio.data.columns import assign
 from pgmstudio.data.dataset import Data, Dataset
-from pgmstudio.data.matching import left_out
+from pgmstudio.data.matching import gap_notes, left_out
 from pgmstudio.data.numbers import NumberReader
 from pgmstudio.data.spelling import folded
 from pgmstudio.data.values import UNKNOWN, Coder, is_plain
@@ -75,6 +75,12 @@ def bind(
         keep_rows,
     )
     return replace_plate(net, plate, bound)
+
+
+def binding_notes(bound: Network, plate: str, dataset: Dataset) -> list[str]:
+    """Numbers among a bound plate's findings that were read as missing, or may need to be."""
+    nodes = {column.heading: name for name, column in bound.plate(plate).findings.items()}
+    return list(gap_notes(bound, dataset, nodes))
 
 
 def _heading(dataset: Dataset, wanted: str) -> str:

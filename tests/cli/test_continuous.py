@@ -122,3 +122,10 @@ def test_checks_cases_and_the_differential_read_measurements():
     ]
     assert differential(engine, {"Weight": 70})[0].probability == pytest.approx(chance)
     assert pgm.compare_cases(engine).probabilities("Smoker", "Yes") == pytest.approx((0, chance))
+
+
+def test_rows_for_a_plate_say_what_was_read_as_missing(tmp_path, capsys):
+    rows = "".join(f"{value},10,S{value}\n" for value in [*range(10), 999])
+    (path := tmp_path / "rows.csv").write_text(f"Estimate,Standard error,School\n{rows}")
+    assert main(["query", "meta-analysis", "--rows", str(path), "--json"]) == 0
+    assert "999 is read as missing" in capsys.readouterr().err

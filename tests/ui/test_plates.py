@@ -77,3 +77,13 @@ def test_the_one_unroll_command_serves_plates_too(studio):
     studio.open("meta-analysis")
     studio.command("Unroll")
     assert len(MainWindow.open_windows[-1].session.network) == 2 + 2 * 8
+
+
+def test_binding_says_which_numbers_it_read_as_missing(studio):
+    studio.open("meta-analysis")
+    page = page_of(studio)
+    rows = {"Estimate": [*range(10), 999], "Standard error": [10] * 11, "School": list("ABCDEFGHIJK")}
+    studio.session.set_data(Dataset.of(pl.DataFrame(rows)))
+    studio.click_button("Bind the data", page)
+    assert studio.session.network.plates[0].count == 11
+    assert "999 is read as missing" in studio.notice()

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QHBoxLayout, QLineEdit
 
-import pgmstudio as pgm
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Network, edits
 from pgmstudio.model.edits.plates import replace_plate
 from pgmstudio.model.plates import Column as Cells
 from pgmstudio.model.plates import Plate
+from pgmstudio.progress import Progress
 
 from ..controls import Column, Message, button, choice, fill_choice
 from ..text import describe, label
@@ -149,15 +149,22 @@ class Binding(Column):
             self._forget()
             return
 
-        def adopt(bound: Network) -> None:
+        def work(_: Progress) -> tuple[Network, list[str]]:
+            from pgmstudio.data.binding import bind, binding_notes
+
+            bound = bind(network, plate.name, data, **wanted)
+            return bound, binding_notes(bound, plate.name, data)
+
+        def adopt(result: tuple[Network, list[str]]) -> None:
+            bound, notes = result
             if self.plate == plate:
                 self._edit("bind plate", lambda net: replace_plate(net, plate.name, bound.plate(plate.name)))
                 if not bound.plate(plate.name).columns:
                     self._refuse(StudioError("No heading matches a node. Choose the columns below."))
+                elif notes:
+                    self._session.tell(" ".join(notes))
 
-        self._session.jobs.submit(
-            "bind", lambda _: pgm.bind(network, plate.name, data, **wanted), adopt, self._refuse, "Binding"
-        )
+        self._session.jobs.submit("bind", work, adopt, self._refuse, "Binding")
 
     def _forget(self) -> None:
         if (plate := self.plate) is not None:
