@@ -22,6 +22,7 @@ from benchmarks.stalls import Tour
 from pgmstudio.model import edits
 from pgmstudio.model.document import Document
 from pgmstudio.model.history import History
+from pgmstudio.ui.canvas.lettering import Lettering
 from pgmstudio.ui.session import Session
 from pgmstudio.ui.window import MainWindow
 
@@ -90,6 +91,9 @@ def census(window: MainWindow) -> tuple[int, int, int]:
     settle(window.session)
     # Before Python's, because listing Qt's objects gives each a lasting wrapper.
     children, widgets = len(window.findChildren(QObject)), len(QApplication.allWidgets())
+    # These caches of laid-out text are bounded, but take in every new name until they are full.
+    for lettering in [each for each in gc.get_objects() if type(each) is Lettering]:
+        lettering._line.cache_clear()
     # Each pass stops tracking one more level of nested constant tuples, which would hide a leak.
     for _ in range(5):
         gc.collect()

@@ -44,6 +44,8 @@ class Session(QObject):
         self.jobs = Jobs(self)
         self.reasoner = Reasoner(self.jobs, self)
         self.history = History(Document())
+        #: How many models were opened. A hidden view that kept `history` to compare would keep it alive.
+        self.openings = 0
         #: Names of the selected nodes.
         self.selection: tuple[str, ...] = ()
         #: The table of cases that is open beside the model. It is never saved with it.
@@ -97,6 +99,7 @@ class Session(QObject):
         self._awaiting_priors.clear()
         self._target = None
         self.history = History(Document(network))
+        self.openings += 1
         self.reasoner.forget()
         self._announce(Change.ALL, ())
         self.set_data(None)

@@ -1,12 +1,18 @@
 """Long work leaves nothing behind but the undo history."""
 
+import gc
 import random
+import weakref
 from types import SimpleNamespace
+
+import pytest
 
 from benchmarks.endurance import census, forget_history, work
 from pgmstudio.ui import application
 
 
+# pytest-qt would keep an object for each of the offscreen platform's warnings.
+@pytest.mark.no_qt_log
 def test_objects_stay_flat_over_hundreds_of_edits(studio):
     studio.open("burglary")
     window, chance = studio.window, random.Random(1)
@@ -14,6 +20,8 @@ def test_objects_stay_flat_over_hundreds_of_edits(studio):
 
     def after(rounds):
         steps = len(list(work(window, chance, rounds)))
+        # The same node each time, as the inspector's objects depend on it.
+        studio.session.select(["Alarm"])
         forget_history(studio.session)
         return steps, census(window)
 
@@ -22,8 +30,19 @@ def test_objects_stay_flat_over_hundreds_of_edits(studio):
     steps, (objects_later, *qt_later) = after(20)
     assert steps > 200
     assert qt_later == qt
-    # The bounded caches of text take in the new names. A leak of one object for each step would show.
-    assert objects_later - objects < steps
+    # Each kind of step ran twenty times, so even one object left by one kind would show.
+    assert objects_later - objects < 20
+
+
+def test_hidden_tabs_do_not_keep_the_last_history_alive(studio):
+    studio.open("burglary")
+    studio.session.select(studio.session.network.names[:1])
+    for title in ("Table", "States", "About", "Chart"):
+        studio.window.inspector.turn_to(title)
+    history = weakref.ref(studio.session.history)
+    studio.open("alarm")
+    gc.collect()
+    assert history() is None
 
 
 def test_a_full_collection_waits_for_a_rest(qapp, monkeypatch):

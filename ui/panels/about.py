@@ -46,9 +46,9 @@ class AboutPage(Page):
             "source": self.source,
             "cost": self.cost,
         }
-        #: The node that the fields show, or None for the network, and the history of its model.
+        #: The node that the fields show, or None for the network, and which opened model that is of.
         self._shown: str | None = None
-        self._history = session.history
+        self._opening = session.openings
         #: What each field held before anyone typed in it.
         self._untouched = dict.fromkeys(self._fields, "")
 
@@ -83,8 +83,8 @@ class AboutPage(Page):
         node = self.session.node
         subject: Node | Network = node or self.session.network
         shown = node.name if node else None
-        another = shown != self._shown or self.session.history is not self._history
-        self._shown, self._history = shown, self.session.history
+        another = shown != self._shown or self.session.openings != self._opening
+        self._shown, self._opening = shown, self.session.openings
         self.heading.setText(node.label if node else "This model")
         self._form.setRowVisible(self.name, node is not None)
         self._form.setRowVisible(self.role, node is not None and not node.is_factor)

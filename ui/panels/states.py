@@ -66,7 +66,7 @@ class StatesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Select one node to add, rename, reorder or remove its states.")
         self._node: Node | None = None
-        self._history = session.history
+        self._opening = session.openings
         self.heading = Line("heading")
         self.list = QListWidget()
         self.list.setMinimumHeight(60)
@@ -115,8 +115,8 @@ class StatesPage(Page):
 
     def refresh(self) -> None:
         old, node = self._node, self.session.node
-        same = old and node and old.name == node.name and self._history is self.session.history
-        self._node, self._history = node, self.session.history
+        same = old and node and old.name == node.name and self._opening == self.session.openings
+        self._node, self._opening = node, self.session.openings
         self.heading.setText(node.label if node else "")
         if not same:
             self.new_state.clear()

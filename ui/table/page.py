@@ -26,7 +26,7 @@ class TablePage(Page):
         self._whole, self._step = session, StepSession(session)
         session = cast(Session, self._step)
         super().__init__(session, "Select one node to see its table. Double-click the canvas to add a node.")
-        self._history, self._selection = session.history, session.selection
+        self._opening, self._selection = session.openings, session.selection
         self.heading, self._kind_label = Line("heading"), label("Kind", "muted")
         self.chooser, self.steps = KindChooser(session), StepSwitch(self.show_step)
         self._rows, self._kind, self._weights = (
@@ -63,7 +63,7 @@ class TablePage(Page):
         self.refresh()
 
     def refresh(self) -> None:
-        reopened, self._history = self.session.history is not self._history, self.session.history
+        reopened, self._opening = self.session.openings != self._opening, self.session.openings
         if reopened or self._whole.selection != self._selection:
             self._selection, self._step.first = self._whole.selection, False
         self.steps.show_step(self._whole.node, self._step.first)
