@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 
 from pgmstudio.model import Findings
@@ -16,6 +16,9 @@ from .look import Look
 from .painter import FADED, MANY_LIT, OVERHANG, DrawingPainter, is_crowded
 from .shapes import Card, Link, Sticky, grown
 
+#: With more shapes changed, it is quicker to paint them all than to patch the picture.
+_MOST_PATCHED = 30
+
 
 class Backdrop:
     def __init__(self, camera: Camera) -> None:
@@ -26,7 +29,7 @@ class Backdrop:
         self._still, self._whole = QPixmap(), QPixmap()
         #: What `_still` was made from.
         self._setting: tuple[object, ...] = ()
-        self._drawing, self._bare = Drawing(), Look()
+        self._corner, self._drawing, self._bare = QPointF(), Drawing(), Look()
         self._findings: Findings = {}
         #: The cards in view, with their pixels.
         self._cards: dict[Card, QRect] = {}
@@ -40,13 +43,17 @@ class Backdrop:
         port, transform = self._camera.viewport(), painter.transform()
         bare = look.without_beliefs()
         still = replace(bare, findings=look.findings)
-        setting = artist, transform, port.size(), port.devicePixelRatioF(), bare.findings, bare.emphasis
-        if setting != self._setting:
+        scale, corner = port.devicePixelRatioF(), QPointF(transform.dx(), transform.dy())
+        setting = artist, transform.m11(), port.size(), scale, bare.findings, bare.emphasis
+        shift = (corner - self._corner) * scale
+        if setting != self._setting or shift != QPointF(shift.toPoint()):
             self._take_picture(artist, drawing, still, transform)
-        elif (drawing, bare) != (self._drawing, self._bare):
-            part = changed_area(self._drawing, self._bare, drawing, bare)
-            self._take_picture(artist, drawing, still, transform, part)
-        self._setting, self._drawing, self._bare = setting, drawing, bare
+        elif (drawing, bare, corner) != (self._drawing, self._bare, self._corner):
+            parts = changed_areas(self._drawing, self._bare, drawing, bare)
+            if parts is not None:
+                parts += self._slide(shift.toPoint(), scale)
+            self._take_picture(artist, drawing, still, transform, parts)
+        self._setting, self._corner, self._drawing, self._bare = setting, corner, drawing, bare
         self._add_findings(artist, drawing, still, transform)
         self._add_bars(artist, look, transform, area)
         painter.resetTransform()
@@ -56,6 +63,16 @@ class Backdrop:
         for card in self._cards if self._overlapping else ():
             if card in self._overlapping:
                 artist.node(painter, card, look, self._camera.zoom)
+
+    def _slide(self, shift: QPoint, scale: float) -> list[QRectF]:
+        """Move the pictures by so many of their pixels. Gives the areas that come into view."""
+        for picture in (self._still, self._whole):
+            picture.scroll(shift.x(), shift.y(), picture.rect())
+        view = self._camera.scene_area()
+        x, y = (pixels / scale / self._camera.zoom for pixels in (shift.x(), shift.y()))
+        beside = QRectF(view.left() if x > 0 else view.right() + x, view.top(), abs(x), view.height())
+        above = QRectF(view.left(), view.top() if y > 0 else view.bottom() + y, view.width(), abs(y))
+        return [grown(strip, OVERHANG) for strip in (beside, above) if not strip.isEmpty()]
 
     def _add_findings(
         self, artist: DrawingPainter, drawing: Drawing, look: Look, transform: QTransform
@@ -71,7 +88,7 @@ class Backdrop:
                 painter.setTransform(transform)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 artist.node(painter, card, look, self._camera.zoom)
-            self._clear_bars(transform.mapRect(grown(card.rect, 1)).toAlignedRect())
+            self._clear_bars(QRegion(transform.mapRect(grown(card.rect, 1)).toAlignedRect()))
 
     def _add_bars(self, artist: DrawingPainter, look: Look, transform: QTransform, area: QRectF) -> None:
         cards, zoom = artist.cards, self._camera.zoom
@@ -102,14 +119,16 @@ class Backdrop:
         drawing: Drawing,
         look: Look,
         transform: QTransform,
-        part: QRectF | None = None,
+        parts: list[QRectF] | None = None,
     ) -> None:
         port, area = self._camera.viewport(), grown(self._camera.scene_area(), OVERHANG)
-        if self._still.size() != (size := port.size() * port.devicePixelRatioF()):
+        # They never shrink, as new memory is slow to touch.
+        size = (port.size() * port.devicePixelRatioF()).expandedTo(self._still.size())
+        if size != self._still.size():
             self._still, self._whole = QPixmap(size), QPixmap(size)
         for picture in (self._still, self._whole):
             picture.setDevicePixelRatio(port.devicePixelRatioF())
-        if part is None:
+        if parts is None:
             self._findings = look.findings
         self._cards = {
             card: transform.mapRect(card.rect).toAlignedRect()
@@ -120,26 +139,29 @@ class Backdrop:
         self.numbers = QRegion()
         for card in self._cards:
             self.numbers += transform.mapRect(numbers_area(card)).toAlignedRect()
-        part = area if part is None else part & area
-        pixels = transform.mapRect(part).toAlignedRect()
+        pixels, parts = QRegion(), [part & area for part in parts or [area]]
+        for part in parts:
+            pixels += transform.mapRect(part).toAlignedRect()
+        if len(parts) > 1:
+            drawing = drawing.near([grown(part, OVERHANG) for part in parts])
         with QPainter(self._still) as painter:
-            painter.setClipRect(pixels)
-            painter.fillRect(pixels, ink(artist.colours.canvas))
+            painter.setClipRegion(pixels)
+            painter.fillRect(pixels.boundingRect(), ink(artist.colours.canvas))
             painter.setTransform(transform)
-            artist.paint(painter, drawing, look, part, self._camera.zoom)
+            artist.paint(painter, drawing, look, united(parts), self._camera.zoom)
         self._clear_bars(pixels)
 
-    def _clear_bars(self, pixels: QRect) -> None:
+    def _clear_bars(self, pixels: QRegion) -> None:
         with QPainter(self._whole) as painter:
             self._restore(painter, pixels)
         self._readings = {
             card: reading
             for card, reading in self._readings.items()
-            if card in self._cards and not self._cards[card].intersects(pixels)
+            if card in self._cards and not pixels.intersects(self._cards[card])
         }
 
-    def _restore(self, painter: QPainter, pixels: QRect) -> None:
-        painter.setClipRect(pixels)
+    def _restore(self, painter: QPainter, pixels: QRegion | QRect) -> None:
+        painter.setClipRegion(pixels)
         painter.drawPixmap(0, 0, self._still)
         painter.setClipping(False)
 
@@ -169,7 +191,7 @@ class FarView:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def changed_area(old: Drawing, old_look: Look, new: Drawing, new_look: Look) -> QRectF | None:
+def changed_areas(old: Drawing, old_look: Look, new: Drawing, new_look: Look) -> list[QRectF] | None:
     """What an edit or a selection has touched, or None if it may show anywhere."""
     # The width of arcs depends on how many there are, and on how many are lit.
     many = (
@@ -177,8 +199,13 @@ def changed_area(old: Drawing, old_look: Look, new: Drawing, new_look: Look) -> 
     )
     if many or old.frames != new.frames or new_look.emphasis != Emphasis():
         return None
-    touched = _marked_shapes(old, old_look) ^ _marked_shapes(new, new_look)
-    return grown(united(shape.rect for shape, _ in touched), OVERHANG) if touched else None
+    before, after = _marked_shapes(old, old_look), _marked_shapes(new, new_look)
+    gone, come = (
+        {(shape.course if isinstance(shape, Link) else shape, mark): shape for shape, mark in shapes}
+        for shapes in (before - after, after - before)
+    )
+    touched = [grown((gone.get(key) or come[key]).rect, OVERHANG) for key in gone.keys() ^ come.keys()]
+    return touched if len(touched) <= _MOST_PATCHED else None
 
 
 def _marked_shapes(drawing: Drawing, look: Look) -> set[tuple[Card | Sticky | Link, object]]:

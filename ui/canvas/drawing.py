@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 from PySide6.QtCore import QPointF, QRectF
@@ -79,6 +79,14 @@ class Drawing:
             {name: card for name, card in self.cards.items() if name in keys},
             {arc: link for arc, link in self.links.items() if arc[0] in keys and arc[1] in keys},
             {index: sticky for index, sticky in self.stickies.items() if index in keys},
+        )
+
+    def near(self, areas: Collection[QRectF]) -> Drawing:
+        """Without the cards and arcs that touch none of these."""
+        return replace(
+            self,
+            cards={name: card for name, card in self.cards.items() if any(map(card.rect.intersects, areas))},
+            links={arc: link for arc, link in self.links.items() if any(map(link.rect.intersects, areas))},
         )
 
     def card_at(self, point: QPointF) -> Card | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -79,6 +79,12 @@ class Card:
         if self.node.is_factor:
             return rect.adjusted(-70, -2, 70, 2)
         return rect if self.compact else QRectF(rect.x(), rect.y(), rect.width(), HEADER_HEIGHT)
+
+    @property
+    def outline(self) -> Hashable:
+        """All of it that bears on its arcs."""
+        factor = isinstance(self.node.distribution, Potential)
+        return self.centre, self._half, self.compact, self.joint, self.node.decision, factor
 
     @cached_property
     def flag(self) -> Flag | None:
@@ -167,6 +173,12 @@ class Link:
         #: From centre to centre: enough from afar, and far cheaper than `arrow`.
         self.path = painter_path(self._spline)
         self.rect = grown(self.path.controlPointRect(), ARROW_LENGTH)
+
+    @property
+    def course(self) -> Hashable:
+        """Links with the same course look the same, whatever their nodes are called or hold."""
+        ends = (end.outline for end in (self.source, self.target) if isinstance(end, Card))
+        return *self._spline, *ends, self.undecided
 
     @cached_property
     def arrow(self) -> Arrow | None:

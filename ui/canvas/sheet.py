@@ -14,10 +14,10 @@ from pgmstudio.model.findings import interventions
 
 from .. import theme
 from ..session import Session
-from .backdrop import Backdrop, FarView, changed_area
+from .backdrop import Backdrop, FarView, changed_areas
 from .bubble import Bubble
 from .camera import Camera
-from .drawing import Drawing
+from .drawing import Drawing, united
 from .emphasis import Emphasis, combined
 from .ghosts import ghost_drawing
 from .inks import ink
@@ -149,8 +149,8 @@ class Sheet(Camera):
         self.drawing = known.redrawn(self._drawn(), self.compact, self.squares)
         self.ghost_shapes = ghost_drawing(self.drawing, self.emphasis)
         look = self.look()
-        if old.cards and self._uses_backdrop() and (area := changed_area(old, look, self.drawing, look)):
-            self._refresh_area(area)
+        if old.cards and self._uses_backdrop() and (areas := changed_areas(old, look, self.drawing, look)):
+            self._refresh_area(united(areas))
         else:
             self.refresh()
 
