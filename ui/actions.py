@@ -49,13 +49,17 @@ class Actions:
         self._enabled: dict[str, bool] = {}
         #: All that a need may depend on, as it was at the last refresh.
         self._subject: tuple[object, ...] | None = None
+        self._needs: set[Need] = set()
+        #: All that the texts and tooltips were chosen by.
+        self._wording: object = None
         self._unsuitable: set[str] = set()
         self._words: dict[str, tuple[str, str]] = {}
         self._entries: dict[str, tuple[Command, QAction]] = {}
 
     def add(self, commands: Iterable[Command]) -> None:
-        self._subject = None
+        self._subject = self._wording = None
         self._entries |= {command.key: (command, self._action(self._window, command)) for command in commands}
+        self._needs = {command.needs for command, _ in self if command.needs}
 
     def __contains__(self, key: str) -> bool:
         return key in self._entries
@@ -91,9 +95,14 @@ class Actions:
                 action.setChecked(command.checked())
 
     def _reword(self) -> None:
+        # Many commands share a need, and few edits change an answer.
+        reasons = {need: need(self._session) for need in self._needs}
+        if (wording := (reasons, self._session.network.undirected)) == self._wording:
+            return
+        self._wording = wording
         self._unsuitable.clear()
         for command, action in self:
-            reason, (text, tip) = self.reason(command), self.words(command)
+            reason, (text, tip) = reasons[command.needs] if command.needs else "", self.words(command)
             if reason:
                 self._unsuitable.add(command.key)
             if (text, reason or tip) != self._words.get(command.key, (command.text, command.tip)):

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QStackedWidget,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -101,6 +103,12 @@ def lay_out_form(form: QWidget, heading: str, *parts: Part, action: QPushButton)
     form.setFixedWidth(360)
     buttons = across(None, button("Cancel", "Change nothing", form.close), action)
     lay_out_page(form, label(heading, "heading", wrap=True), *parts, buttons)
+
+
+def shield_pages(tabs: QTabWidget) -> None:
+    """Qt repaints the tabs whenever the window is laid out, and with them any page that is not opaque."""
+    for stack in tabs.findChildren(QStackedWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        stack.setAutoFillBackground(True)
 
 
 class Column(QScrollArea):

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 #: Qt posts its requests to repaint at low priority, so an event below that comes after them.
 _AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
+#: The longest that a paint waits for a job.
+_SECONDS_OF_GRACE = 0.006
 #: Starting a thread would make the window wait for it on every click. The limit is above the number of lanes.
 _WORKERS = ThreadPoolExecutor(256, "job")
 #: `sys.modules` would not do, as it lists a module that another thread has only begun to import.
@@ -54,12 +56,14 @@ class Jobs(QObject):
     #: The error of a job that has no handler of its own.
     failed = Signal(StudioError)
     _ended = Signal(Job, object, object)
+    _awaited = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._running: dict[str, tuple[Job, Future[None]]] = {}
         self._waiting: dict[str, Job] = {}
         self._ended.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self._awaited.connect(self._await, Qt.ConnectionType.QueuedConnection)
 
     @property
     def active(self) -> list[Job]:
@@ -85,6 +89,10 @@ class Jobs(QObject):
             QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _AFTER_PAINTING)
         else:
             self._start_next(lane)
+
+    def hold_paint_for(self, lane: str) -> None:
+        """Wait a moment for this lane's result before the next paint, so that one paint serves for two."""
+        self._awaited.emit(lane)
 
     def after_import(self, module: str, package: str | None, then: Callable[[], object]) -> None:
         """Call `then` once a worker has loaded a module, and so polars or pyqtgraph; later on, at once.
@@ -131,6 +139,10 @@ class Jobs(QObject):
             job = self._waiting.pop(lane)
             self._running[lane] = (job, _WORKERS.submit(self._run, job))
         self.changed.emit()
+
+    def _await(self, lane: str) -> None:
+        if lane in self._running and wait([self._running[lane][1]], _SECONDS_OF_GRACE).done:
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def _run(self, job: Job) -> None:
         try:

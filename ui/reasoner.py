@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 DIM_AFTER_MS = 40
 #: Estimates are shown no more often than this, which leaves the window time for the user.
 _SECONDS_BETWEEN_ESTIMATES = 0.25
+#: A model of so many nodes is usually solved in less time than it takes to paint.
+_FEW_NODES = 100
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,8 @@ class Reasoner(QObject):
             self._propagate()
         elif change & Change.MODEL or (self._compiled is None and self.failure is not None):
             self._compile(document.network)
+        if len(document.network) <= _FEW_NODES:
+            self._jobs.hold_paint_for("beliefs")
 
     def stop(self) -> None:
         """The bars and the panels make do with the estimates that they have, until the next change."""
@@ -189,7 +193,8 @@ class Reasoner(QObject):
                 self._jobs.submit("tree", engine.improve, lambda _: None, after_paint=True)
 
         self._jobs.cancel("tree")
-        self._jobs.submit("beliefs", work, adopt, self._fail, "Working out probabilities", after_paint=True)
+        large = len(network) > _FEW_NODES
+        self._jobs.submit("beliefs", work, adopt, self._fail, "Working out probabilities", after_paint=large)
 
     def _propagate(self) -> None:
         assert self._compiled is not None

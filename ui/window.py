@@ -17,6 +17,7 @@ from .actions import Actions
 from .canvas.commands import canvas_commands
 from .canvas.view import Canvas
 from .commands import window_commands
+from .controls import shield_pages
 from .docks import Docks
 from .finder import Finder
 from .lattice.commands import unless_covered
@@ -63,6 +64,7 @@ class MainWindow(QMainWindow):
         self.panel: dict[str, QWidget] = {}
         self.panels: QTabWidget = QTabWidget()
         self.panels.setAccessibleName("Panels")
+        shield_pages(self.panels)
         self.panel_dock.setWidget(self.panels)
         self.commands: Actions = Actions(self, session)
         self.finder: Finder = Finder(session, self.commands, self)

@@ -76,3 +76,12 @@ def test_the_target_and_its_states_follow_a_rename(session):
     session.set_target("tub", ("no",))
     session.apply("rename", session.document.rename_node("tub", "TB"))
     assert (session.target, session.target_states) == ("TB", ("no",))
+
+
+def test_a_held_paint_gets_the_result_in_the_same_turn(session, qapp, monkeypatch):
+    monkeypatch.setattr("pgmstudio.ui.jobs._SECONDS_OF_GRACE", 60)
+    results = []
+    session.jobs.submit("lane", lambda _: time.sleep(0.05) or "done", results.append)
+    session.jobs.hold_paint_for("lane")
+    qapp.sendPostedEvents()
+    assert results == ["done"]

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from pgmstudio.model.document import Change
 
 from .. import needs
+from ..controls import shield_pages
 from ..session import Session
 from ..text import literal
 from .lazy import Lazy
@@ -39,6 +40,7 @@ class Inspector(QTabWidget):
         super().__init__(parent)
         self.session = session
         self.setAccessibleName("Inspector")
+        shield_pages(self)
         self.tabs = {title: Lazy(partial(self._make, title)) for title in _PAGES}
         for title, tab in self.tabs.items():
             self.setTabToolTip(self.addTab(tab, title), literal(_PAGES[title][2]))
