@@ -85,6 +85,10 @@ class Preloader(QObject):
             # The page that needs it will say so, if it is ever opened.
             with suppress(ImportError):
                 import_module(module.name)
+        else:
+            from pgmstudio.inference.trees.junction import load_full_kernel
+
+            load_full_kernel()
         return module is not None
 
     def _imported(self, more: bool) -> None:

@@ -55,6 +55,14 @@ class Prompt(Generic[Result]):
         uncompiled.pop(self, None)
         return compiled
 
+    def load_twin(self, twin: Any) -> None:
+        """Read from the cache, if it is there, an `entry` that takes the same arguments."""
+        from pgmstudio.inference.jit import is_cached
+
+        for signature in self._kernel.signatures:
+            if is_cached(twin, signature):
+                twin.compile(signature)
+
 
 def compile_pending() -> None:
     """The latest first, as queries come after trees and are needed far more often."""

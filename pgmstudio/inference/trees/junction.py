@@ -29,6 +29,13 @@ def spans_of(nodes: Iterable[Node]) -> dict[str, slice]:
     return spans
 
 
+def load_full_kernel() -> None:
+    """If it is cached, so that the first edit to take a tree past the lean kernel need not wait."""
+    import pgmstudio.inference.trees.propagation as kernels
+
+    kernels.propagate_lean.load_twin(kernels.propagate)
+
+
 class Junction:
     """The first variables are `nodes`, a part of the network that lacks none of its own parents."""
 
