@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,6 +28,7 @@ from pgmstudio.graph.layout import placed
 from pgmstudio.model import edits
 from pgmstudio.ui.application import prepare
 from pgmstudio.ui.canvas.look import STATES_ZOOM, TITLES_ZOOM
+from pgmstudio.ui.warming import Preloader
 from pgmstudio.ui.window import MainWindow
 
 LEFT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton
@@ -80,6 +81,13 @@ class Bench(QObject):
             if not self.session.jobs.active:
                 return
 
+    def preload(self) -> None:
+        preloader, deadline = Preloader(self.window), time.monotonic() + 60
+        while not preloader.finished:
+            self.settle()
+            if time.monotonic() > deadline:
+                raise SystemExit("The hidden tabs were not built.")
+
     def clicks(self) -> Iterator[float]:
         for node in self.session.network:
             point = self.canvas.state_point(node.name, node.states[0])
@@ -87,11 +95,18 @@ class Bench(QObject):
                 yield self.timed(QTest.mouseClick, self.port, LEFT, Qt.KeyboardModifier(0), point, bars=True)
                 self.settle()
 
-    def edits(self, changes: Iterator[Callable[[pgm.Network], pgm.Network]]) -> Iterator[float]:
+    def edits(self, changes: Iterable[Callable[[pgm.Network], pgm.Network]]) -> Iterator[float]:
         for change in changes:
             yield self.timed(self.session.edit, "edit", change, bars=True)
             self.settle()
             self.session.undo()
+            self.settle()
+
+    def undos(self, changes: Iterable[Callable[[pgm.Network], pgm.Network]]) -> Iterator[float]:
+        for change in changes:
+            self.session.edit("edit", change)
+            self.settle()
+            yield self.timed(self.session.undo, bars=True)
             self.settle()
 
     def drag(self, button: Qt.MouseButton, start: QPoint) -> Iterator[float]:
@@ -114,10 +129,10 @@ class Bench(QObject):
             self.settle()
             yield self.timed(QTest.keyClick, self.canvas, key)
 
-    def additions(self) -> Iterator[float]:
-        for _ in range(3):
+    def additions(self, count: int, bars: bool = False) -> Iterator[float]:
+        for _ in range(count):
             self.settle()
-            yield self.timed(QTest.keyClick, self.canvas, Qt.Key.Key_N)
+            yield self.timed(QTest.keyClick, self.canvas, Qt.Key.Key_N, bars=bars)
             QTest.keyClick(self.canvas.focusWidget(), Qt.Key.Key_Escape)
 
     def openings(self, net: pgm.Network) -> Iterator[float]:
@@ -162,17 +177,36 @@ def first_use_rows() -> Iterator[tuple[str, str, str]]:
         yield f"Longest stall: {label}", figure(stall), "50"
 
 
-def rows(bench: Bench, shared: Path) -> Iterator[tuple[str, Iterator[float], str]]:
-    canvas, session = bench.canvas, bench.session
-    session.open(pgm.load("alarm"))
+def alarm_rows(bench: Bench) -> Iterator[tuple[str, Iterator[float], str]]:
+    bench.session.open(pgm.load("alarm"))
     bench.settle()
     yield "ALARM: click to repainted bars", bench.clicks(), "16"
-    alarm = session.network
-    tables = (partial(with_rows_reversed, name=name) for name in alarm.names[::3])
+    alarm = bench.session.network
+    names, priors = alarm.names[::3], pgm.compile(alarm).query().vector
+    tables = (partial(with_rows_reversed, name=name) for name in names)
     yield "ALARM: edit a table, to fresh bars", bench.edits(tables), "16"
-    priors = pgm.compile(alarm).query().vector
     arcs = (partial(edits.remove_arc, parent=a, child=b, priors=priors) for a, b in alarm.arcs[::4])
     yield "ALARM: remove an arc, to fresh bars", bench.edits(arcs), "16"
+    # As in the application, the hidden tabs and the kernel for larger trees are loaded during a rest.
+    bench.preload()
+    # Forwards in the order of causes, so that none closes a cycle.
+    pairs = [arc for arc in zip(alarm.order[::3], alarm.order[5::3], strict=False) if arc not in alarm.arcs]
+    removals = [partial(edits.remove_nodes, names=[name], priors=priors) for name in names]
+    for label, changes in {
+        "add an arc": [partial(edits.add_arc, parent=a, child=b) for a, b in pairs],
+        "remove a node": removals,
+        "add a state": [lambda net, name=name: edits.add_state(net, name, "Other") for name in names],
+        "rename a node": [partial(edits.rename_node, old=name, new=f"{name}2") for name in names],
+    }.items():
+        yield f"ALARM: {label}, to fresh bars", bench.edits(changes), "16"
+    yield "ALARM: undo a node's removal, to fresh bars", bench.undos(removals), "16"
+    # By its key, so the node is also selected and its name opens for typing. The first brings the palette.
+    yield "ALARM: add a node, to fresh bars", bench.additions(10, bars=True), "16"
+
+
+def rows(bench: Bench, shared: Path) -> Iterator[tuple[str, Iterator[float], str]]:
+    canvas, session = bench.canvas, bench.session
+    yield from alarm_rows(bench)
     yield (
         "munin: show the loaded model",
         bench.openings(placed(pgm.load(shared / "networks/munin.bif.gz"))),
@@ -197,7 +231,7 @@ def rows(bench: Bench, shared: Path) -> Iterator[tuple[str, Iterator[float], str
         session.select(session.network.names)
         yield f"munin, {view}: drag all nodes", bench.drag(LEFT, centre), FRAME_GOAL
     yield "munin: nudge a node", bench.moves(name), ""
-    yield "munin: add a node", bench.additions(), ""
+    yield "munin: add a node", bench.additions(3), ""
 
 
 def summary(label: str, times: Iterator[float], goal: str) -> tuple[str, ...]:
@@ -217,6 +251,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        # The offscreen platform complains of every change of a window's least size.
+        os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
     print_table(("In a fresh process", "Milliseconds", "Goal"), first_use_rows())
     print()
     app = QApplication([])
