@@ -126,7 +126,8 @@ class Palette(QFrame):
             self._chosen = False
             self._show(not self._nodes)
         elif self._nodes == before + 1 and not self._chosen and self.isHidden():
-            self._show(True)
+            # A node that Undo brings back is no sign of building.
+            self._show(self._canvas.session.history.redo_label is None)
 
     def _show(self, shown: bool) -> None:
         self.setVisible(shown)

@@ -251,3 +251,13 @@ def test_many_nodes_are_copied_and_pasted_in_the_background(user, settle, monkey
     session.undo()
     session.undo()
     assert session.network == before
+
+
+def test_the_palette_comes_with_a_new_node_and_not_with_one_that_undo_brings_back(studio):
+    studio.open("asia")
+    studio.session.select(["xray"])
+    studio.canvas.setFocus()
+    studio.press("Del", "Ctrl+Z")
+    assert "xray" in studio.session.network and studio.canvas.presets.isHidden()
+    studio.click_button("Add node")
+    assert studio.canvas.presets.isVisible()
