@@ -1,6 +1,5 @@
 """Writing a table so that spreadsheets run nothing in it, and so that it reads back the same."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -118,21 +117,13 @@ def _write_workbook(frame: pl.DataFrame, file: BinaryIO, progress: Progress) -> 
         _with_blank_rows_marked(_each_column(run, _sheet_cells), EMPTY_TEXT)
         for run in _runs(frame, _SHEET_STEP, progress)
     )
-    rows = (row for piece in pieces for row in _sheet_rows(piece))
+    rows = (row for piece in pieces for row in piece.iter_rows(named=True))
     widths = [min(40.0, max(10, len(name) + 2)) for name in frame.columns]
     records = rows if frame.height else frame
-    write_worksheet(records, file, "Cases", freeze_row=1, bold_headers=True, column_widths=widths)
-
-
-def _sheet_rows(piece: pl.DataFrame) -> Iterator[dict[str, object]]:
-    """A sheet has no infinite number, and an empty cell would say “not known”, so it is written as text."""
-    numeric = (name for name, kind in piece.schema.items() if kind.is_float())
-    endless = [name for name in numeric if cells_of(piece, name).is_infinite().any()]
-    for row in piece.iter_rows(named=True):
-        for name in endless:
-            if row[name] in (math.inf, -math.inf):
-                row[name] = str(row[name])
-        yield row
+    # A sheet has no infinite number, and an empty cell would say “not known”, so it is written as text.
+    write_worksheet(
+        records, file, "Cases", freeze_row=1, bold_headers=True, column_widths=widths, inf_value="inf"
+    )
 
 
 def _sheet_cells(cells: pl.Series, heading: str) -> pl.Series:
