@@ -74,7 +74,7 @@ def test_a_first_row_that_could_be_either_makes_no_nodes(tmp_path, content):
 def test_a_second_header_above_few_cases_makes_no_states(tmp_path, times):
     content = "Sky,Ground\nRain,Wet\n" + lines(["yes", "no"], ["yes", "no"], times=times)
     data = Dataset.of(saved(tmp_path, content))
-    with pytest.raises(StudioError, match="Line 2, “Rain, Wet”.*second header"):
+    with pytest.raises(StudioError, match=r"Line 2, “Rain, Wet”.*second header"):
         nodes_from_columns(Network(), data, data.frame.columns)
 
 

@@ -39,7 +39,12 @@ def test_the_empty_canvas_invites_no_drawing_while_a_file_opens(studio):
     assert during < invitation() / 10
 
 
-def test_an_edit_is_painted_before_it_is_compiled(studio, monkeypatch):
+def test_an_edit_of_a_large_model_is_painted_before_it_is_compiled(studio, monkeypatch):
+    large = pgm.Network()
+    for number in range(120):
+        large = edits.add_node(large, f"N{number}", position=(200 * (number % 12), 100 * (number // 12)))
+    studio.session.open(large)
+    studio.settle()
     order = []
 
     class Watcher(QObject):
@@ -51,7 +56,7 @@ def test_an_edit_is_painted_before_it_is_compiled(studio, monkeypatch):
     studio.canvas.viewport().installEventFilter(Watcher(studio.canvas))
     submit = ThreadPoolExecutor.submit
     monkeypatch.setattr(ThreadPoolExecutor, "submit", lambda *call: order.append("job") or submit(*call))
-    studio.session.edit("add", lambda net: edits.add_node(net, "A", position=(0, 0)))
+    studio.session.edit("add", lambda net: edits.add_node(net, "A", position=(100, 50)))
     studio.settle()
     assert order.index("paint") < order.index("job")
 
