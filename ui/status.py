@@ -16,6 +16,7 @@ from .text import describe, label, literal
 # Also how long a job must run before it is shown.
 POLL_MS = 150
 FINDINGS_WIDTH = 340
+_WIDTH_STEP = 24
 _METHOD_TIP = "Whether the bars are exact, approximate or out of date"
 
 
@@ -62,13 +63,17 @@ class StatusBar(QStatusBar):
         self.counts.setText(
             " · ".join(counted(*size) for size in (*sizes, (net.free_parameters, "parameter")))
         )
+        # Its width changes in steps, so that most edits leave the window's layout alone.
+        needed = self.counts.sizeHint()
+        self.counts.setFixedSize(needed.width() + -needed.width() % _WIDTH_STEP, needed.height())
 
     def _show_answer(self) -> None:
         reasoner, forced = self._session.reasoner, len(interventions(self._session.findings))
         count = len(self._session.findings) - forced
         findings = counted(count, "finding") if count else "No findings"
         if not reasoner.fresh:
-            method = "Updating…"
+            # As with the bars, a moment's wait is not shown: a new word would lay the window out again.
+            method = "Updating…" if reasoner.dimmed else self.method.text()
         elif reasoner.beliefs is None:
             method = "No answer"
             findings += ", impossible" if isinstance(reasoner.failure, ImpossibleFindings) else ""

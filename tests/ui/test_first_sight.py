@@ -1,5 +1,6 @@
 """What the window shows, and when: nothing hidden, and nothing misleading."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -109,3 +110,14 @@ def test_the_down_key_goes_down_the_gallery_and_keeps_the_tile_in_sight(studio):
     tile = gallery.focusWidget()
     assert tile.x() == first.x() and tile.y() > 3 * first.height()
     assert not tile.visibleRegion().isEmpty()
+
+
+def test_the_status_bar_says_when_the_bars_are_out_of_date(studio, qtbot):
+    studio.open("alarm")
+    method, busy = studio.window.statusBar().method, threading.Event()
+    studio.session.jobs.submit("beliefs", lambda _: busy.wait(60), lambda _: None)
+    studio.session.set_findings("enter", {"BP": "Low"})
+    qtbot.waitUntil(lambda: method.text() == "Updating…")
+    busy.set()
+    studio.settle()
+    assert method.text() == "Exact"
