@@ -41,6 +41,13 @@ def test_rows_go_by_their_labels():
     assert not (table.probabilities.flags.writeable or table.marks.flags.writeable)
 
 
+def test_tables_may_stand_between_variables():
+    more = "variable d { type discrete [ 2 ] { x, y }; }\n"
+    table = "probability ( d | a ) { (x) 0.1, 0.9; (y) 0.2, 0.8; }\n"
+    assert is_plain(PLAIN + more + table)
+    assert not is_plain(PLAIN + table + more)
+
+
 @given(networks(max_size=6, max_parents=3, min_states=1, max_states=4))
 def test_our_own_files_are_plain_but_for_their_properties(net):
     assert is_plain(re.sub(r"(?m)^ *property .*\n", "", bif.dumps(net).decode()))

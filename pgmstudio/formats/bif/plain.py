@@ -1,4 +1,4 @@
-"""Plain BIF, read in bulk: ASCII, variables and then tables, with every row given and no properties.
+"""Plain BIF, read in bulk: ASCII, each table after its variables, every row given and no properties.
 
 That is how the bnlearn repository is written. A few patterns cut such a file up, and `tables.stacked` does
 the rest, as for other formats. Nothing is ever refused here: any other file, sound or not, is left to the
@@ -40,24 +40,26 @@ def _network(text: str) -> Network | None:
     if not (title := _NETWORK.match(text)):
         return None
     states: dict[str, tuple[str, ...]] = {}
-    end = title.end()
-    while found := _VARIABLE.match(text, end):
-        (name, count, run), end = found.groups(), found.end()
-        own = tuple(run.replace(",", " ").split())
-        if name in states or not own or count != str(len(own)):
-            return None
-        states[name] = own
-        check_node_count(len(states))
     shapes: list[tuple[int, ...]] = []
     families, bodies = {}, []
-    while found := _BLOCK.match(text, end):
-        (heading, body), end = found.groups(), found.end()
-        name, *parents = map(str.strip, heading.replace("|", ",").split(","))
-        lists = [*map(states.__getitem__, parents)]
-        check_table_shape(name, shape := (*map(len, lists), len(states[name])))
-        families[name] = len(shapes), tuple(parents)
-        shapes.append(shape)
-        bodies.append((body, lists))
+    begun, end = 0, title.end()
+    while end > begun:
+        begun = end
+        while found := _VARIABLE.match(text, end):
+            (name, count, run), end = found.groups(), found.end()
+            own = tuple(run.replace(",", " ").split())
+            if name in states or not own or count != str(len(own)):
+                return None
+            states[name] = own
+            check_node_count(len(states))
+        while found := _BLOCK.match(text, end):
+            (heading, body), end = found.groups(), found.end()
+            name, *parents = map(str.strip, heading.replace("|", ",").split(","))
+            lists = [*map(states.__getitem__, parents)]
+            check_table_shape(name, shape := (*map(len, lists), len(states[name])))
+            families[name] = len(shapes), tuple(parents)
+            shapes.append(shape)
+            bodies.append((body, lists))
     if text[end:].strip() or len(shapes) != len(states):
         return None
 
