@@ -96,6 +96,13 @@ class Message(QLabel):
         self.setText("")
 
 
+def empty_state() -> QLabel:
+    """What a page with nothing to show says to do next, in the middle of its room."""
+    made = label(kind="muted", wrap=True)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
 def lay_out_form(form: QWidget, heading: str, *parts: Part, action: QPushButton) -> None:
     """A small form that floats over the window, with Cancel and then its action in the corner."""
     form.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -23,13 +23,6 @@ def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
     return widget
 
 
-def empty_state() -> QLabel:
-    """What a page with nothing to show says to do next, in the middle of its room."""
-    made = label(kind="muted", wrap=True)
-    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return made
-
-
 def describe(widget: QWidget, name: str, tip: str) -> None:
     """Give a control its accessible name and its tooltip."""
     widget.setAccessibleName(name)

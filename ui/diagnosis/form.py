@@ -8,9 +8,9 @@ from pgmstudio.model.document import Change
 from pgmstudio.model.findings import toggled, with_finding
 from pgmstudio.model.intervals import coverage
 
-from ..controls import button
+from ..controls import Message, button
 from ..session import Session
-from ..text import describe, label
+from ..text import describe
 from .choices import choices
 from .pills import LINE, Pills
 
@@ -34,7 +34,7 @@ class FindingForm(QWidget):
         self.browse.setCheckable(True)
         self.pills = Pills(session)
         self.pills.chosen.connect(lambda index: self._enter(index, toggle=True))
-        self.hint = label(kind="muted", wrap=True)
+        self.hint = Message("muted")
         self._list = QScrollArea(widgetResizable=True)
         self._list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._list.setAccessibleName("Possible findings")
@@ -121,7 +121,6 @@ class FindingForm(QWidget):
         )
         self.field.setPlaceholderText(prompt)
         self.hint.setText(hint)
-        self.hint.setVisible(bool(hint))
         self._list.setVisible(bool(found))
         self.pills.resize(self.width() - self._list.verticalScrollBar().sizeHint().width(), 0)
         self.pills.set_choices(found, 0 if typed and settled else -1)

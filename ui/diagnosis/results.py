@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from pgmstudio.errors import StudioError
 from pgmstudio.model import Findings
@@ -14,7 +14,7 @@ from pgmstudio.notation import percent
 from pgmstudio.progress import Progress
 
 from ..charts.bars import ROW_HEIGHT, Bar, BarList
-from ..controls import button, choice, fill_choice
+from ..controls import Message, button, choice, down, fill_choice
 from ..live import Analysis, Live
 from ..panels.page import Line
 from ..session import Session
@@ -43,9 +43,9 @@ class Results(QWidget):
         self._answer: Answer | None = None
         self._usual = _DIAGNOSES
         self._listed_tests: list[RankedTest] = []
-        self.message, self.no_tests = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
-        self.warning, self.advice = label(kind="caution", wrap=True), label(kind="advice", wrap=True)
-        self.sentence = label(kind="callout", wrap=True)
+        self.message, self.no_tests = Message("muted"), Message("muted")
+        self.warning, self.advice = Message("caution"), Message("advice")
+        self.sentence = Message("callout")
         self.diagnoses = BarList("Diagnoses", "The differential. Pick one to ask about it.", "diagnosis")
         self.tests = BarList("Best next tests", "Pick one to enter its result.", track=False)
         self.diagnoses.activated.connect(self._pick)
@@ -65,11 +65,7 @@ class Results(QWidget):
         )
         self.chooser.activated.connect(self._choose)
         self.chooser.installEventFilter(self)
-        guess = QVBoxLayout(self._guess)
-        guess.setContentsMargins(0, 0, 0, 0)
-        guess.setSpacing(2)
-        guess.addWidget(label(_GUESS, "caution", wrap=True))
-        guess.addLayout(_row(self.chooser, accept))
+        down(label(_GUESS, "caution", wrap=True), _row(self.chooser, accept), on=self._guess).setSpacing(2)
 
         self._body = QWidget()
         body = QVBoxLayout(self._body)
@@ -84,10 +80,7 @@ class Results(QWidget):
         body.addWidget(self.tests)
         body.addWidget(self.no_tests)
         body.addStretch()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        for part in (self.message, self.warning, self._body):
-            column.addWidget(part)
+        down(self.message, self.warning, self._body, on=self)
 
         self.live = Live(session, self, self._prepare, self._show, "Ranking diagnoses and tests")
         for switch in (self.several, self.per_cost):
@@ -117,8 +110,8 @@ class Results(QWidget):
         for switch in (self.several, self.per_cost, self.all_diagnoses, self.all_tests):
             switch.setChecked(False)
         self._body.hide()
-        _say(self.warning, "")
-        _say(self.message, "Working out the diagnoses…" if len(self._session.network) else _EMPTY)
+        self.warning.setText("")
+        self.message.setText("Working out the diagnoses…" if len(self._session.network) else _EMPTY)
 
     def _prepare(self) -> Analysis:
         has_costs = any(node.cost is not None for node in self._session.network)
@@ -143,8 +136,8 @@ class Results(QWidget):
             failure = "This model has a plate, so its answers are on the cards and on the Plate page."
         self._answer = found = None if isinstance(answer, StudioError) else answer
         ranked = bool(found and found.consultation.diagnoses)
-        _say(self.message, "" if ranked else failure or _EMPTY)
-        _say(self.warning, found.warning if found else "")
+        self.message.setText("" if ranked else failure or _EMPTY)
+        self.warning.setText(found.warning if found else "")
         self._fill()
         self._body.setVisible(ranked)
 
@@ -160,11 +153,10 @@ class Results(QWidget):
         lines = result.diagnoses[: _room(self.all_diagnoses, len(result.diagnoses), self._usual)]
         marked = answer.picked or next(iter(lines), None)
         self.diagnoses.set_rows([_diagnosis_bar(line, line == marked) for line in lines])
-        _say(
-            self.advice,
+        self.advice.setText(
             "\n".join(f"{due.label}, {percent(due.probability)}%. {due.message}" for due in result.advice),
         )
-        _say(self.sentence, answer.sentence)
+        self.sentence.setText(answer.sentence)
 
         per_cost = self.per_cost.isChecked()
         useful = [test for test in result.tests if test.bits]
@@ -173,8 +165,7 @@ class Results(QWidget):
         about = f" FOR {result.about.upper()}" if result.about else ""
         self.tests_heading.setText(f"NEXT TEST{about} ({'bits per cost' if per_cost else 'bits'})")
         self.several.setVisible(len({line.node for line in result.diagnoses}) > 1 or self.several.isChecked())
-        _say(
-            self.no_tests,
+        self.no_tests.setText(
             ""
             if useful
             else "Not ranked: that needs states, and this model has continuous nodes."
@@ -250,8 +241,3 @@ def _row(first: QWidget, *others: QWidget) -> QHBoxLayout:
     for widget in others:
         row.addWidget(widget)
     return row
-
-
-def _say(place: QLabel, text: str) -> None:
-    place.setText(text)
-    place.setVisible(bool(text))

@@ -12,12 +12,12 @@ from pgmstudio.learning import Fit, fit
 from pgmstudio.model import Network
 from pgmstudio.notation import counted
 
-from ..controls import Message, button, down, lay_out_page
+from ..controls import Message, button, down, empty_state, lay_out_page
 from ..data.path import FIT, UNAPPLIED, own_notes
 from ..panels.page import Line
 from ..table.cases import cases_text
 from ..task import Task
-from ..text import describe, empty_state
+from ..text import describe
 from .basis import same_model
 from .climb import Climb
 from .options import FitOptions

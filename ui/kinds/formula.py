@@ -13,9 +13,9 @@ from pgmstudio.model.formulas.scope import Scope
 from pgmstudio.model.formulas.tokens import spelled
 from pgmstudio.model.kinds.formula import Formula
 
-from ..controls import button
+from ..controls import Message, button
 from ..session import Session
-from ..text import label, menu_text
+from ..text import menu_text
 from .base import KindEditor
 from .formula_text import FormulaText
 
@@ -36,8 +36,8 @@ class FormulaEditor(KindEditor):
         self.insert = button(
             "Insert", "A ready-made gate, or a parent, a state or a phrase at the cursor", self._offer_words
         )
-        self.error, self.in_use = label(kind="error", wrap=True), label(kind="caution", wrap=True)
-        self.readings = label(kind="muted", wrap=True)
+        self.error, self.in_use = Message("error"), Message("caution")
+        self.readings = Message("muted")
         self.revert = button("Back to the last good formula", "Discard the text with the error", self._revert)
         self._scope: Scope = ()
         #: The model's text as last shown, and the network that this run of typing last made.
@@ -85,10 +85,9 @@ class FormulaEditor(KindEditor):
             in_use = "Until the formula works, the node keeps its earlier numbers."
         elif formula.draft is not None:
             in_use = f"The last good formula is still in use: {formula.text}"
-        readings = "" if in_use else "\n".join(formula.readings)
-        for line, text in ((self.error, str(error or "")), (self.in_use, in_use), (self.readings, readings)):
-            line.setText(text)
-            line.setVisible(bool(text))
+        self.error.setText(str(error or ""))
+        self.in_use.setText(in_use)
+        self.readings.setText("" if in_use else "\n".join(formula.readings))
         self.revert.setVisible(formula.draft is not None and not formula.kept)
 
     def commit(self) -> None:

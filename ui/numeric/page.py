@@ -3,9 +3,9 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from ..controls import across, lay_out_page
+from ..controls import across, empty_state, lay_out_page
 from ..session import Session
-from ..text import describe, empty_state, label
+from ..text import describe, label
 from .editor import CutEditor
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
+
+from ..controls import down
 
 W = TypeVar("W", bound=QWidget)
 
@@ -16,8 +18,7 @@ class Lazy(QWidget, Generic[W]):
         super().__init__()
         self._make = make
         self.made: W | None = None
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column = down(on=self)
 
     @property
     def widget(self) -> W:

@@ -18,10 +18,10 @@ from pgmstudio.notation import counted, inert
 from pgmstudio.progress import Progress
 
 from ..canvas.view import Canvas
-from ..controls import across, button, down
+from ..controls import across, button, down, empty_state
 from ..listing import row_table
 from ..session import Session
-from ..text import describe, empty_state, label
+from ..text import describe, label
 from .marks import Marks
 from .tables import JointTable, RankingTable, Row, row_order
 

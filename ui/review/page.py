@@ -15,11 +15,10 @@ from pgmstudio.learning.structure.rewiring import Rewired, rewire
 from pgmstudio.model import Arc, Network
 from pgmstudio.model.edits import Priors
 
-from ..controls import Message, across, button, lay_out_page
+from ..controls import Message, across, button, empty_state, lay_out_page
 from ..data.path import own_notes
 from ..fitting.basis import same_model
 from ..panels.page import Line
-from ..text import empty_state
 from .confidence import ConfidenceView
 from .findings import ClaimsView, SuggestionsView, View
 

@@ -18,10 +18,10 @@ from pgmstudio.errors import StudioError
 from pgmstudio.model import Node
 from pgmstudio.notation import counted
 
-from ..controls import MARGINS, Message, across, button, choice, down
+from ..controls import MARGINS, Message, across, button, choice, down, empty_state
 from ..data.desk import DataDesk
 from ..live import Analysis, Live
-from ..text import describe, empty_state, label
+from ..text import describe, label
 from .chart import Chart
 from .entry import Entry
 from .reading import BadValues, Picture, picture
